@@ -1,0 +1,75 @@
+// What the objects of one context share.
+#pragma once
+
+#include "gates.hpp"
+#include "object.hpp"
+#include "timeline.hpp"
+
+namespace clgo {
+
+class Pool;
+
+// The counters behind clgo_usage.
+struct Usage {
+  std::atomic<int64_t> bytes{0};
+  std::atomic<int64_t> pooled{0};
+  std::atomic<int64_t> hits{0};
+  std::atomic<int64_t> misses{0};
+};
+
+Usage& process_usage();
+
+class Context final : public Owned<cl_context, CLGO_CONTEXT> {
+ public:
+  explicit Context(Handle<cl_context> handle);
+
+  void disown() noexcept override { timeline.clear(); }
+  void check() override {
+    if (lost() != CL_SUCCESS) throw Error(CLGO_LOST, "the device", lost());
+  }
+
+  // The status with which the device was lost, or CL_SUCCESS.
+  cl_int lost() const { return lost_.load(std::memory_order_relaxed); }
+  void lose(cl_int status) { lost_ = status; }
+
+  // Finds out whether a failure is the device's loss, by trying work that cannot be wrong.
+  void diagnose(cl_int status) noexcept;
+
+  // Runs driver calls, and reports their failure as the device's loss if that is what it is.
+  template <class Work>
+  auto attempt(Work&& work) {
+    check();
+    try {
+      return work();
+    } catch (const Error& error) {
+      diagnose(error.status());
+      check();
+      throw;
+    }
+  }
+
+  // Adds to one counter of this context and of the process.
+  void count(std::atomic<int64_t> Usage::*counter, int64_t amount) {
+    (usage.*counter).fetch_add(amount, std::memory_order_relaxed);
+    (process_usage().*counter).fetch_add(amount, std::memory_order_relaxed);
+  }
+
+  // Queues own the pool, because its blocks own the context.
+  Ref<Pool> pool();
+
+  // A queue that never holds a kernel, so waiting for it is brief.
+  cl_command_queue service_queue() const { return service_queue_.get(); }
+
+  bool unified = true;  // whether every device works in the host's memory
+  Usage usage;
+  Gates gates;
+  Timeline timeline;
+
+ private:
+  Handle<cl_command_queue> service_queue_;
+  std::atomic<cl_int> lost_{CL_SUCCESS};
+  std::mutex pool_mutex_;
+  std::weak_ptr<Pool> pool_;
+};
+
+}  // namespace clgo

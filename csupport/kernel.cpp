@@ -1,0 +1,168 @@
+#include "kernel.hpp"
+
+namespace clgo {
+namespace {
+
+// The borrows of a launch's arguments. Unlike an array of Borrow, it costs nothing when unused.
+class Borrows {
+ public:
+  Borrows() {}  // NOLINT(modernize-use-equals-default): that would clear the array
+  Borrows(const Borrows&) = delete;
+  Borrows& operator=(const Borrows&) = delete;
+  ~Borrows() {
+    for (size_t i = 0; i < count_; ++i) table::give_back(slots_[i]);
+  }
+
+  Object* open(clgo_id id) {
+    if (count_ == kRoom) return more_.emplace_back(share(*Borrow<>(id))).get();
+    const table::Loan loan = table::borrow(id, CLGO_ANY_KIND);
+    slots_[count_++] = loan.slot;
+    return loan.object;
+  }
+
+ private:
+  static constexpr size_t kRoom = 32;
+  table::Slot* slots_[kRoom];
+  size_t count_ = 0;
+  std::vector<Ref<Object>> more_;
+};
+
+}  // namespace
+
+Kernel::Kernel(Handle<cl_kernel> handle, Ref<Object> program)
+    : Owned(std::move(handle), std::move(program)),
+      name_(info<std::string>(get(), CL_KERNEL_FUNCTION_NAME)),
+      stored_(info<cl_uint>(get(), CL_KERNEL_NUM_ARGS)),
+      bound_(stored_.size()) {}
+
+void Kernel::bind(uint32_t index, const clgo_arg& arg, const char* blob, const Object* object) {
+  bound_[index].kind = CLGO_ARG_UNSET;
+  switch (arg.kind) {
+    case CLGO_ARG_WORD:
+      cl_.clSetKernelArg(get(), index, arg.size, &arg.value);
+      break;
+    case CLGO_ARG_BYTES:
+      cl_.clSetKernelArg(get(), index, arg.size, blob + arg.value);
+      break;
+    case CLGO_ARG_LOCAL:
+      cl_.clSetKernelArg(get(), index, arg.value, nullptr);
+      break;
+    case CLGO_ARG_NULL:
+      cl_.clSetKernelArg(get(), index, sizeof(cl_mem), nullptr);
+      break;
+    case CLGO_ARG_OBJECT:
+      if (object->kind == CLGO_SVM) {
+        cl_.clSetKernelArgSVMPointer(get(), index, object->raw);
+      } else {
+        cl_.clSetKernelArg(get(), index, sizeof object->raw, &object->raw);
+      }
+      break;
+    default:
+      throw Error(CL_INVALID_ARG_VALUE, "clSetKernelArg");
+  }
+  if (arg.kind != CLGO_ARG_BYTES && !lent_) bound_[index] = arg;
+}
+
+// An argument that only a launch has set may name an object that is gone: the driver forgets it.
+void Kernel::bind_stored() {
+  for (uint32_t i = 0; i < stored_.size(); ++i) {
+    const Stored& stored = stored_[i];
+    if (stored.arg.kind != CLGO_ARG_UNSET) {
+      bind(i, stored.arg, stored.bytes.data(), stored.object.get());
+    } else if (std::exchange(bound_[i], {}).kind == CLGO_ARG_OBJECT) {
+      cl_.clSetKernelArg.unchecked(get(), i, sizeof(cl_mem), nullptr);
+    }
+  }
+}
+
+void Kernel::lend() {
+  const std::lock_guard lock(mutex_);
+  bind_stored();
+  lent_ = true;
+  bound_.assign(bound_.size(), {});
+}
+
+void Kernel::set_arg(uint32_t index, clgo_arg arg, const char* blob) {
+  if (index >= stored_.size()) throw Error(CL_INVALID_ARG_INDEX, "clSetKernelArg");
+  Stored next;  // ends up with the old argument, and goes after the lock
+  if (arg.kind == CLGO_ARG_OBJECT) {
+    next.object = share(*Borrow<>(arg.value));
+    require_peer(*next.object);
+  } else if (arg.kind == CLGO_ARG_BYTES) {
+    next.bytes.assign(blob + std::exchange(arg.value, 0), arg.size);
+  }
+  next.arg = arg;
+  const std::lock_guard lock(mutex_);
+  context->attempt([&] { bind(index, arg, next.bytes.data(), next.object.get()); });
+  std::swap(stored_[index], next);
+}
+
+void Kernel::set_indirect(std::vector<Ref<Object>> blocks) {
+  require(cl_.clSetKernelExecInfo);
+  std::vector<void*> pointers;
+  for (const Ref<Object>& block : blocks) {
+    require_peer(*block);
+    pointers.push_back(block->raw);
+  }
+  const std::lock_guard lock(mutex_);
+  cl_.clSetKernelExecInfo(get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                               pointers.size() * sizeof(void*), pointers.data());
+  indirect_.swap(blocks);
+}
+
+Ref<Kernel> Kernel::clone() {
+  const std::lock_guard lock(mutex_);
+  bind_stored();
+  // The stored arguments are all the state there is, so an older platform needs no driver's help.
+  Ref<Kernel> copy = make<Kernel>(
+      version >= cl_.clCloneKernel.since
+          ? cl_.clCloneKernel(get())
+          : cl_.clCreateKernel(info<cl_program>(get(), CL_KERNEL_PROGRAM), name_.c_str()),
+      parent);
+  copy->stored_ = stored_;
+  if (!indirect_.empty()) copy->set_indirect(indirect_);
+  return copy;
+}
+
+Ref<Event> Kernel::launch(Queue& queue, const clgo_launch_spec& spec, const clgo_arg* args,
+                          size_t count, const char* blob, clgo_ids after) {
+  const bool use_stored = (spec.flags & CLGO_LAUNCH_STORED) != 0;
+  if (count != (use_stored ? 0 : stored_.size())) throw Error(CL_INVALID_KERNEL_ARGS, "launch");
+  if (spec.rank < 1 || spec.rank > 3) throw Error(CL_INVALID_WORK_DIMENSION, "launch");
+  queue.require_peer(*this);
+  Command command;
+  command.label = name_.c_str();
+  command.wants_event = (spec.flags & CLGO_LAUNCH_EVENT) != 0;
+  if (after.count != 0) command.after = resolve<Event>(after);
+  Borrows borrows;  // goes after the lock: it may hold an object's last reference
+
+  const std::lock_guard lock(mutex_);
+  if (!indirect_.empty()) command.keep = indirect_;
+  uint64_t local_room = spec.local_room;
+  context->attempt([&] {
+    for (uint32_t i = 0; i < stored_.size(); ++i) {
+      const clgo_arg& arg = use_stored ? stored_[i].arg : args[i];
+      Object* object = nullptr;
+      if (arg.kind == CLGO_ARG_OBJECT) {
+        object = use_stored ? stored_[i].object.get() : borrows.open(arg.value);
+        queue.admit(*object);
+        if (object->kind == CLGO_SVM) command.keep.push_back(share(*object));
+      } else if (arg.kind == CLGO_ARG_LOCAL) {
+        // PoCL aborts on too much local memory.
+        if (arg.value > local_room) throw Error(CLGO_LOCAL_MEMORY, "launch");
+        local_room -= arg.value;
+      } else if (arg.kind == CLGO_ARG_UNSET) {
+        throw Error(CLGO_UNSET_ARG, "launch", static_cast<int>(i));
+      }
+      if (!is_bound(i, arg)) bind(i, arg, use_stored ? stored_[i].bytes.data() : blob, object);
+    }
+  });
+  return queue.submit(command, [&](cl_uint waits, const cl_event* list, cl_event* event) {
+    const bool offset = (spec.offset[0] | spec.offset[1] | spec.offset[2]) != 0;
+    cl_.clEnqueueNDRangeKernel(queue.get(), get(), spec.rank, offset ? spec.offset : nullptr,
+                                    spec.global, spec.group[0] != 0 ? spec.group : nullptr, waits,
+                                    list, event);
+  });
+}
+
+}  // namespace clgo

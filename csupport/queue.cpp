@@ -1,0 +1,122 @@
+#include "queue.hpp"
+
+#include "watcher.hpp"
+
+namespace clgo {
+
+Queue::Queue(Handle<cl_command_queue> handle, Ref<Object> context)
+    : Owned(std::move(handle), std::move(context)), pool(this->context->pool()), staging(*this) {
+  const auto properties = info<cl_command_queue_properties>(get(), CL_QUEUE_PROPERTIES);
+  in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
+void Queue::disown() noexcept {
+  // The driver's release would flush too, but a user event can delay it.
+  if (progress->flushed < progress->issued) driver().clFlush.unchecked(get());
+}
+
+void Queue::throw_if_failed() const {
+  if (const cl_int failure = progress->failure; failure != CL_SUCCESS) {
+    context->check();
+    throw Error(CLGO_FAILED, "an earlier command", failure);
+  }
+}
+
+// Failed events stay: the driver may still have them on the lists of other events.
+void Queue::drop_ended() {
+  while (!held_.empty() && held_.front()->poll() && !held_.front()->failed()) held_.pop_front();
+  if (!held_.empty()) held_.back()->poll();
+}
+
+void Queue::check() {
+  context->check();
+  const std::lock_guard lock(mutex_);
+  drop_ended();
+  if (!in_order) {
+    for (const Ref<Event>& event : held_) event->poll();
+  }
+  throw_if_failed();
+}
+
+std::vector<cl_event> Queue::wait_list(const Command& command) {
+  std::vector<cl_event> list;
+  for (const Ref<Event>& event : command.after) {
+    if (event->poll()) event->check();
+    if (event->unset()) context->gates.await(event.get());
+    list.push_back(event->get());
+  }
+  return list;
+}
+
+void Queue::flush_other_queues(const Command& command) {
+  for (const Ref<Event>& event : command.after) {
+    require_peer(*event);
+    if (event->progress != progress) event->flush();
+  }
+}
+
+Ref<Event> Queue::submit_with_care(Command& command, void* enqueue, Thunk thunk) {
+  std::unique_lock order(context->gates.order, std::defer_lock);
+  if (context->gates.any_unset()) order.lock();
+  if (!held_.empty()) drop_ended();
+  throw_if_failed();
+  if (command.only_if_idle && progress->completed != progress->issued) return nullptr;
+  const std::vector<cl_event> list = wait_list(command);
+
+  const uint64_t number = progress->issued.load(std::memory_order_relaxed) + 1;
+  const bool hold = context->gates.any_awaited();
+  const bool record = context->timeline.recording() && !command.marker;
+  const bool needs_event = command.wants_event || hold || record || !command.keep.empty() ||
+                           (in_order && number == next_mark_);
+  cl_event made = nullptr;
+  context->attempt([&] {
+    thunk(enqueue, static_cast<cl_uint>(list.size()), list.empty() ? nullptr : list.data(),
+          needs_event ? &made : nullptr);
+  });
+  note_issued(number);
+  if (!needs_event) return nullptr;
+
+  const bool conclusive = in_order || command.marker;
+  Ref<Event> event = make<Event>(Handle<cl_event>(made), *this, conclusive);
+  if (conclusive) tail_ = event;
+  if (hold) held_.push_back(event);
+  if (record) context->timeline.add({event, first_id, command.label});
+  if (!command.keep.empty()) {
+    watcher().watch(event, 0, std::move(command.keep));
+    driver().clFlush.unchecked(get());
+  }
+  return command.wants_event ? event : nullptr;
+}
+
+Ref<Event> Queue::mark() {
+  Ref<Event> event;
+  {
+    const std::lock_guard lock(mutex_);
+    const uint64_t issued = progress->issued;
+    if (!progress->lent) {
+      if (progress->completed == issued) return nullptr;
+      event = tail_;
+    }
+    const uint64_t mark = event != nullptr ? issued : issued + 1;
+    if (issued > last_mark_) next_mark_ = mark + (issued - last_mark_);
+    last_mark_ = mark;
+  }
+  if (event == nullptr) {
+    Command marker;
+    marker.wants_event = marker.marker = true;
+    require(driver().clEnqueueMarkerWithWaitList);
+    event = submit(marker, [this](cl_uint count, const cl_event* list, cl_event* made) {
+      driver().clEnqueueMarkerWithWaitList(get(), count, list, made);
+    });
+  }
+  event->flush();
+  return event;
+}
+
+void Queue::flush() {
+  const uint64_t issued = progress->issued;
+  context->attempt([this] { driver().clFlush(get()); });
+  raise_to(progress->flushed, issued);
+}
+
+}  // namespace clgo

@@ -1,0 +1,194 @@
+#include <algorithm>
+
+#include "memory.hpp"
+#include "watcher.hpp"
+
+namespace clgo {
+namespace {
+
+constexpr uint64_t kKiB = 1024;
+constexpr uint64_t kSmallestBlock = 64 * kKiB;
+constexpr uint64_t kSmallestChunk = 1024 * kKiB;
+constexpr uint64_t kLargestChunk = 8 * kSmallestChunk;
+constexpr uint64_t kMapFrom = 256 * kKiB;
+// A step returns after about this much, so that the caller can notice a deadline.
+constexpr uint64_t kBytesPerStep = kKiB * kKiB * 64;
+
+// Enough chunks to overlap copying with the bus, each large enough to share among threads.
+uint64_t chunk_size(const clgo_transfer& transfer) {
+  uint64_t chunk = kSmallestChunk;
+  while (chunk < kLargestChunk && chunk * 8 < transfer.size) chunk *= 2;
+  return chunk;
+}
+
+size_t chunk_at(const clgo_transfer& transfer, uint64_t position) {
+  return std::min(chunk_size(transfer), transfer.size - position);
+}
+
+}  // namespace
+
+Staging::~Staging() {
+  for (Slot& slot : slots_) {
+    if (slot.busy != nullptr && !slot.busy->poll()) watcher().watch(slot.busy, 0, {slot.block});
+  }
+}
+
+Staging::Step Staging::step(clgo_transfer& transfer, char* host) {
+  const Borrow<> memory(transfer.memory, CLGO_MEMORY);
+  queue_.admit(*memory);
+  const std::lock_guard lock(mutex_);
+  if (queue_.context->unified && transfer.size >= kMapFrom) return map_step(transfer, *memory, host);
+  if (queue_.context->unified || transfer.size < kSmallestChunk) transfer.pinned = 0;
+  if (transfer.pinned != 0) return pinned_step(transfer, *memory, host);
+  return transfer.write != 0 ? write_step(transfer, *memory, host)
+                             : read_step(transfer, *memory, host);
+}
+
+// Whether a command is over. Throws if it or one before it failed: its data would be stale.
+bool Staging::ended(const Ref<Event>& event) {
+  if (event == nullptr) return true;
+  event->flush();
+  if (!event->spin()) return false;
+  queue_.check();
+  return true;
+}
+
+Staging::Slot& Staging::slot_at(const clgo_transfer& transfer, uint64_t position) {
+  return slots_[position / chunk_size(transfer) % kSlots];
+}
+
+char* Staging::reserve(Slot& slot, size_t size) {
+  if (slot.block == nullptr || slot.block->size < size) {
+    size_t capacity = kSmallestBlock;
+    while (capacity < size) capacity *= 2;
+    slot.block = make<HostBlock>(queue_.parent, capacity);
+  }
+  return slot.block->as<char*>();
+}
+
+Ref<Event> Staging::copy(const clgo_transfer& transfer, Object& memory, void* host, size_t size) {
+  Command command;
+  command.label = transfer.write != 0 ? "Write" : "Read";
+  command.wants_event = true;
+  command.only_if_idle = transfer.pinned != 0;
+  return queue_.submit(command, [&](cl_uint count, const cl_event* list, cl_event* event) {
+    const auto enqueue = [&](const auto& entry) {
+      entry(queue_.get(), memory.as<cl_mem>(), CL_FALSE, transfer.offset + transfer.issued, size,
+            host, count, list, event);
+    };
+    transfer.write != 0 ? enqueue(driver().clEnqueueWriteBuffer)
+                        : enqueue(driver().clEnqueueReadBuffer);
+  });
+}
+
+void Staging::issue(clgo_transfer& transfer, Object& memory, Slot& slot, size_t size) {
+  slot.busy = copy(transfer, memory, slot.block->raw, size);
+  transfer.issued += size;
+  queue_.flush();
+}
+
+Staging::Step Staging::pinned_step(clgo_transfer& transfer, Object& memory, char* host) {
+  if (std::exchange(transfer.copied, 1) == 0) return {false, queue_.mark()};
+  const Ref<Event> event = copy(transfer, memory, host, transfer.size);
+  if (event == nullptr) {
+    // Another thread's command got in first, and may run for long: go through the ring.
+    transfer.pinned = 0;
+    transfer.copied = 0;
+    return {};
+  }
+  cl_event raw = event->get();
+  while (!event->poll()) driver().clWaitForEvents.unchecked(1, &raw);
+  queue_.check();
+  return {true, nullptr};
+}
+
+Staging::Step Staging::write_step(clgo_transfer& transfer, Object& memory, const char* host) {
+  const uint64_t pause_at = transfer.issued + kBytesPerStep;
+  while (transfer.issued < transfer.size) {
+    if (transfer.issued >= pause_at) return {};
+    Slot& slot = slot_at(transfer, transfer.issued);
+    if (!ended(slot.busy)) return {false, slot.busy};
+    const size_t size = chunk_at(transfer, transfer.issued);
+    parallel_copy(reserve(slot, size), host + transfer.issued, size, transfer.threads);
+    issue(transfer, memory, slot, size);
+  }
+  for (const Slot& slot : slots_) {
+    if (!ended(slot.busy)) return {false, slot.busy};
+  }
+  return {true, nullptr};
+}
+
+Staging::Step Staging::read_step(clgo_transfer& transfer, Object& memory, char* host) {
+  const uint64_t pause_at = transfer.copied + kBytesPerStep;
+  const uint64_t ring_size = kSlots * chunk_size(transfer);
+  while (transfer.copied < transfer.size) {
+    if (transfer.copied >= pause_at) return {};
+    while (transfer.issued < transfer.size && transfer.issued - transfer.copied < ring_size) {
+      Slot& slot = slot_at(transfer, transfer.issued);
+      if (!ended(slot.busy)) return {false, slot.busy};  // left by an abandoned transfer
+      const size_t size = chunk_at(transfer, transfer.issued);
+      reserve(slot, size);
+      issue(transfer, memory, slot, size);
+    }
+    const Slot& slot = slot_at(transfer, transfer.copied);
+    if (!ended(slot.busy)) return {false, slot.busy};
+    const size_t size = chunk_at(transfer, transfer.copied);
+    parallel_copy(host + transfer.copied, slot.block->raw, size, transfer.threads);
+    transfer.copied += size;
+  }
+  return {true, nullptr};
+}
+
+Staging::Step Staging::map_step(clgo_transfer& transfer, Object& memory, char* host) {
+  if (transfer.issued == 0) {
+    // One abandoned mapping at most waits behind a long kernel.
+    if (!ended(mapping_.event)) return {false, mapping_.event};
+    Command command;
+    command.label = transfer.write != 0 ? "Write" : "Read";
+    command.wants_event = true;
+    mapping_.event = queue_.submit(command, [&](cl_uint count, const cl_event* list, cl_event* e) {
+      const cl_map_flags flags = transfer.write != 0 ? CL_MAP_WRITE : CL_MAP_READ;
+      mapping_.address = static_cast<char*>(
+          driver().clEnqueueMapBuffer(queue_.get(), memory.as<cl_mem>(), CL_FALSE, flags,
+                                      transfer.offset, transfer.size, count, list, e));
+    });
+    mapping_.memory = share(memory);
+    transfer.issued = transfer.size;
+  }
+  if (!ended(mapping_.event)) return {false, mapping_.event};
+  if (transfer.copied == transfer.size) return {true, nullptr};
+  if (mapping_.memory == nullptr) throw Error(CL_INVALID_OPERATION, "an abandoned transfer");
+
+  char* device = mapping_.address + transfer.copied;
+  host += transfer.copied;
+  const size_t size = std::min(kBytesPerStep, transfer.size - transfer.copied);
+  transfer.write != 0 ? parallel_copy(device, host, size, transfer.threads)
+                      : parallel_copy(host, device, size, transfer.threads);
+  transfer.copied += size;
+  if (transfer.copied == transfer.size) unmap();
+  return {};
+}
+
+void Staging::unmap() {
+  Command command;
+  command.label = "Unmap";
+  command.wants_event = true;
+  mapping_.event = queue_.submit(command, [&](cl_uint count, const cl_event* list, cl_event* e) {
+    driver().clEnqueueUnmapMemObject(queue_.get(), mapping_.memory->as<cl_mem>(), mapping_.address,
+                                     count, list, e);
+  });
+  mapping_.memory = nullptr;
+  queue_.flush();
+}
+
+void Staging::abandon() {
+  const std::lock_guard lock(mutex_);
+  if (mapping_.memory == nullptr) return;
+  try {
+    unmap();
+  } catch (const Error&) {
+    mapping_.memory = nullptr;  // the queue has failed, and the mapping goes with the buffer
+  }
+}
+
+}  // namespace clgo

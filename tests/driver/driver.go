@@ -1,0 +1,58 @@
+// Package driver chooses the OpenCL drivers that a child process sees. Drivers are loaded once in a
+// process, so a test that needs other ones runs again in a child.
+package driver
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+//go:embed null/null.cpp
+var nullSource string
+
+// InstallNull compiles the driver that does nothing into dir, which it makes a folder of ICD files
+// for OCL_ICD_VENDORS.
+func InstallNull(dir string) error {
+	library := filepath.Join(dir, "libnull.so")
+	compiler := exec.Command("c++", "-std=c++17", "-O2", "-shared", "-fPIC", "-o", library, "-x", "c++", "-")
+	compiler.Stdin = strings.NewReader(nullSource)
+	if output, err := compiler.CombinedOutput(); err != nil {
+		return fmt.Errorf("compile the null driver: %w\n%s", err, output)
+	}
+	return os.WriteFile(filepath.Join(dir, "a-null.icd"), []byte(library+"\n"), 0o666)
+}
+
+const childVariable = "CLGO_TEST_CHILD"
+
+// InChild reports whether this process is the child that runs the test. If it is not, InChild runs
+// the test in one, with the variables that env returns, and fails the test if that fails.
+func InChild(t *testing.T, env func() []string) bool {
+	t.Helper()
+	if os.Getenv(childVariable) == t.Name() {
+		return true
+	}
+	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run="+pattern, "-test.v", "-test.timeout=8m")
+	child.Env = append(os.Environ(), childVariable+"="+t.Name())
+	if env != nil {
+		child.Env = append(child.Env, env()...)
+	}
+	output, err := child.CombinedOutput()
+	switch {
+	case err == nil && strings.Contains(string(output), "--- SKIP: "+t.Name()+" "):
+		t.Skipf("%s", output)
+	case err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()+" "):
+		t.Fatalf("in a child process: %v\n%s", err, output)
+	}
+	t.Logf("%s", output)
+	return false
+}
+
+// With is the env of InChild for fixed variables.
+func With(variables ...string) func() []string { return func() []string { return variables } }
