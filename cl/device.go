@@ -1,0 +1,102 @@
+package cl
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/clgo-dev/clgo/cl/internal/core"
+)
+
+// A Device is a GPU, a CPU or another accelerator. Its getters return zero values where the driver
+// does not know the property; the GetInfo methods report the error.
+type Device struct {
+	h        core.Handle
+	raw      uintptr
+	platform *Platform
+	parent   *Device // set for a sub-device
+	limits
+}
+
+// limits are the properties that clgo's own checks need, read once.
+type limits struct {
+	memory, maxAlloc, localMemory int64
+	dedicatedLocal, unified       bool
+	alignment                     int // of sub-buffers, in bytes
+}
+
+func (d *Device) handle() *core.Handle { return &orEmpty(d).h }
+
+// rootDevice needs roots locked.
+func rootDevice(p *Platform, raw uintptr) (*Device, error) {
+	if d := roots.devices[raw]; d != nil {
+		return d, nil
+	}
+	d, err := newDevice(p, nil, raw, true)
+	if err == nil {
+		roots.devices[raw] = d
+	}
+	return d, err
+}
+
+func newDevice(p *Platform, parent *Device, raw uintptr, shared bool) (*Device, error) {
+	from, counters := p.handle(), (*core.Counters)(nil)
+	if parent != nil {
+		from, counters = parent.handle(), &core.Process
+	}
+	id, err := core.Adopt(core.Device, raw, from, shared)
+	if err != nil {
+		return nil, err
+	}
+	d := &Device{raw: raw, platform: p, parent: parent}
+	d.h.Init(id, core.Device, counters)
+
+	memory, maxAlloc, local := d.info(0x101F).ulong(), d.info(0x1010).ulong(), d.info(0x1023).ulong()
+	localType, unified, bits := d.info(0x1022).uint(), d.info(0x1035).bool(), d.info(0x1019).uint()
+	if err := cmp.Or(memory.err, maxAlloc.err, local.err, localType.err, unified.err, bits.err); err != nil {
+		d.h.Release()
+		return nil, err
+	}
+	d.limits = limits{
+		memory: memory.value, maxAlloc: maxAlloc.value, localMemory: local.value,
+		dedicatedLocal: LocalMemType(localType.value) == LocalMemTypeLocal,
+		unified:        unified.value, alignment: max(bits.value/8, 1),
+	}
+	return d, nil
+}
+
+// Platform is the driver that the device belongs to.
+func (d *Device) Platform() *Platform { return orEmpty(d).platform }
+
+// ParentDevice is the device that a sub-device was split from, or nil.
+func (d *Device) ParentDevice() *Device { return orEmpty(d).parent }
+
+// Release gives up a sub-device. It does nothing to any other device.
+func (d *Device) Release() {
+	if d.ParentDevice() != nil {
+		d.h.Release()
+	}
+}
+
+// HostTimer reads the host's clock, on the same base as [Device.DeviceAndHostTimer].
+func (d *Device) HostTimer() (time.Duration, error) {
+	var host time.Duration
+	err := d.readTimer("clGetHostTimer", d.handle(), &host)
+	return host, wrap("read host timer", err)
+}
+
+// DeviceAndHostTimer reads the device's profiling clock and the host's clock at one instant.
+func (d *Device) DeviceAndHostTimer() (device, host time.Duration, err error) {
+	err = d.readTimer("clGetDeviceAndHostTimer", d.handle(), &device, &host)
+	return device, host, wrap("read timers", err)
+}
+
+func (d *Device) readTimer(entry string, args ...any) error {
+	if !d.handle().Live() {
+		return released(core.Device)
+	}
+	if d.platform.HostTimerResolution() == 0 {
+		return lacks("timer synchronisation")
+	}
+	_, err := core.Call(entry, args...)
+	return err
+}

@@ -1,0 +1,111 @@
+package core
+
+import (
+	"context"
+	"runtime"
+	"unsafe"
+)
+
+// A transfer is a clgo_transfer.
+type transfer struct {
+	queue, memory                ID
+	offset, size, issued, copied uint64
+	write, threads, pinned       uint32
+}
+
+// A Transfer describes a copy between a buffer and host memory.
+type Transfer struct {
+	Queue, Memory *Handle
+	Offset        int
+	Host          []byte
+	Write         bool
+	Pinned        bool // Host lies in memory from AllocHost
+}
+
+// Run performs the transfer. Once it has returned, nothing touches t.Host. A queue runs one
+// transfer at a time, which the caller sees to.
+func (t *Transfer) Run(ctx context.Context) (err error) {
+	state := transfer{
+		queue: t.Queue.ID(), memory: t.Memory.ID(),
+		offset: uint64(t.Offset), size: uint64(len(t.Host)),
+		write: flag(t.Write), pinned: flag(t.Pinned), threads: 1,
+	}
+	if len(t.Host) >= 1<<20 {
+		// The copy threads spin, so some cores are left to the driver and the program.
+		cores := runtime.GOMAXPROCS(0)
+		state.threads = uint32(cores - cores/4)
+	}
+	for err == nil {
+		if err = Acquire(ctx, turnstile); err != nil {
+			break
+		}
+		r := abiTransferStep(&state, unsafe.Pointer(unsafe.SliceData(t.Host)))
+		leave()
+		if err = r.err; err == nil && r.value != 0 {
+			runtime.KeepAlive(t)
+			return nil
+		}
+		if r.event != 0 {
+			err = sleepOn(ctx, r.event)
+		}
+	}
+	abiTransferAbandon(state.queue)
+	runtime.KeepAlive(t)
+	return err
+}
+
+func flag(set bool) uint32 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// AllocHost allocates pinned host memory, whose address Raw returns.
+func AllocHost(context *Handle, size int) (ID, error) {
+	enter()
+	defer leave()
+	r := abiHostAlloc(context.ID(), size)
+	runtime.KeepAlive(context)
+	return ID(r.value), r.err
+}
+
+// AllocSVM allocates shared virtual memory, whose address Raw returns.
+func AllocSVM(context *Handle, flags uint64, size int) (ID, error) {
+	enter()
+	defer leave()
+	r := abiSVMAlloc(context.ID(), flags, size)
+	runtime.KeepAlive(context)
+	return ID(r.value), r.err
+}
+
+// FreeSVM releases block's id and frees it through a queue. It returns the command's event.
+func FreeSVM(queue, block *Handle, after []*Handle) (ID, error) {
+	enter()
+	defer leave()
+	r := abiSVMFree(queue.ID(), block.ID(), ids(after))
+	runtime.KeepAlive([]any{queue, block, after})
+	return r.event, r.err
+}
+
+// PoolClass returns the size of the pool's blocks for a request.
+func PoolClass(size int) int { return abiPoolClass(size) }
+
+// PoolGet leases fresh to the queue, or else a pooled block. It returns zero if there is none.
+func PoolGet(queue *Handle, size int, fresh ID) (ID, error) {
+	r := abiPoolGet(queue.ID(), size, fresh)
+	runtime.KeepAlive(queue)
+	return ID(r.value), r.err
+}
+
+// PoolTrim gives a context's idle blocks back to the driver.
+func PoolTrim(context ID) { abiPoolTrim(context) }
+
+// A Usage is a clgo_usage.
+type Usage struct{ Bytes, Pooled, Hits, Misses int64 }
+
+// ReadUsage returns the counters of a context, or of the process for zero.
+func ReadUsage(context ID) (usage Usage) {
+	abiReadUsage(context, &usage)
+	return usage
+}

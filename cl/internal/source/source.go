@@ -1,0 +1,142 @@
+// Package source turns kernel files into one text for the driver, and the driver's log back into
+// positions in those files. Drivers differ too much over -I, -D and #line to leave it to them.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"path"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The limits of one unit.
+const (
+	MaxBytes    = 16 << 20 // of all files together, each counted every time that it is expanded
+	MaxDepth    = 64
+	MaxIncludes = 10000
+)
+
+// TextName stands for source that came from no file.
+const TextName = "<source>"
+
+// A Define is a macro. Its value is a number, a bool or a line of source.
+type Define struct {
+	Name  string
+	Value any
+}
+
+// Options are what a build adds to its files.
+type Options struct {
+	Defines []Define
+	Flags   string
+}
+
+// A Unit is what the driver compiles.
+type Unit struct {
+	Text  string
+	Lines LineMap
+	Open  bool // Text still has includes, which the driver resolves
+}
+
+// FromText makes a unit of text, and leaves its includes to the driver.
+func FromText(text string, options Options) (*Unit, error) {
+	e, err := newExpander(nil, options)
+	if err != nil {
+		return nil, err
+	}
+	f, err := parse(TextName, strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	return e.finish(f)
+}
+
+// FromFS makes a unit of a file and all that it includes.
+func FromFS(fsys fs.FS, name string, options Options) (*Unit, error) {
+	if fsys == nil {
+		return nil, errors.New("the file system is nil")
+	}
+	e, err := newExpander(fsys, options)
+	if err != nil {
+		return nil, err
+	}
+	f, err := e.open(path.Clean(name))
+	if err != nil {
+		return nil, err
+	}
+	return e.finish(f)
+}
+
+var errTooLarge = fmt.Errorf("the source and its includes exceed %d MiB", MaxBytes>>20)
+
+func read(name string, r io.Reader) (string, error) {
+	// A byte-order mark selects UTF-16. Other encodings survive in comments, which are dropped.
+	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	data, err := io.ReadAll(io.LimitReader(decoded, MaxBytes+1))
+	switch {
+	case err != nil:
+		return "", err
+	case len(data) > MaxBytes:
+		return "", errTooLarge
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(string(data), "\x00"))
+	if strings.Contains(text, "\x00") {
+		return "", fmt.Errorf("%s has NUL bytes; save it as UTF-8, or as UTF-16 with a byte-order mark", name)
+	}
+	return text, nil
+}
+
+var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// IsIdentifier reports whether name can name a macro, type or field.
+func IsIdentifier(name string) bool { return identifier.MatchString(name) }
+
+// line formats the macro's definition, which cannot reach past its own line.
+func (d Define) line() (string, error) {
+	if !IsIdentifier(d.Name) {
+		return "", fmt.Errorf("the macro name %q is not an identifier", d.Name)
+	}
+	var text string
+	switch v := reflect.ValueOf(d.Value); {
+	case v.CanInt():
+		text = strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		text = strconv.FormatUint(v.Uint(), 10) + "U"
+	case v.CanFloat():
+		text = floatLiteral(v.Float(), v.Type().Bits())
+	case v.Kind() == reflect.Bool:
+		text = map[bool]string{false: "0", true: "1"}[v.Bool()]
+	case v.Kind() == reflect.String:
+		text = strings.TrimSpace(v.String())
+		_, closed := blankComments(text)
+		if !closed || strings.ContainsAny(text, "\n\r\x00") || strings.HasSuffix(text, `\`) || strings.HasSuffix(text, "??/") {
+			return "", fmt.Errorf("the value of the macro %s does not end on its own line: %q", d.Name, text)
+		}
+	default:
+		return "", fmt.Errorf("the value of the macro %s is a %T; pass a number, a bool or a string", d.Name, d.Value)
+	}
+	return "#define " + d.Name + " " + text, nil
+}
+
+func floatLiteral(x float64, bits int) string {
+	switch {
+	case math.IsNaN(x):
+		return "NAN"
+	case math.IsInf(x, 1):
+		return "INFINITY"
+	case math.IsInf(x, -1):
+		return "-INFINITY"
+	case bits == 32:
+		return strconv.FormatFloat(x, 'e', -1, 32) + "f"
+	}
+	return strconv.FormatFloat(x, 'e', -1, 64)
+}

@@ -1,0 +1,166 @@
+package cl
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"unsafe"
+
+	"github.com/clgo-dev/clgo/cl/internal/core"
+)
+
+// MapFlag is a set of things that the program will do with mapped memory.
+type MapFlag int
+
+// The uses of a mapping. The last promises to overwrite all of it, which saves a copy.
+const (
+	MapFlagRead MapFlag = 1 << iota
+	MapFlagWrite
+	MapFlagWriteInvalidateRegion
+)
+
+// A MappedMemObject is part of a buffer or image, lent to the program until it is unmapped.
+// It keeps that memory alive, even through the object's Release and its own collection.
+type MappedMemObject struct {
+	h                    core.Handle // a second id of the memory object
+	of                   *MemObject
+	start                uintptr
+	size                 int
+	rowPitch, slicePitch int
+	unmapping            sync.Mutex
+}
+
+// mapMemory enqueues a mapping of m. args are the entry point's after the flags.
+func (q *CommandQueue) mapMemory(m *MemObject, cmd command, entry string, flags MapFlag, args ...any) (*MappedMemObject, *Event, error) {
+	id, err := core.Share(m.handle())
+	if err != nil {
+		return nil, nil, err
+	}
+	mapped := &MappedMemObject{of: m}
+	mapped.h.Init(id, core.Memory, m.context.counters)
+	cmd.returned = &mapped.start
+	e, err := q.enqueue(cmd, entry, append([]any{&mapped.h, false, flags}, args...)...)
+	if err != nil {
+		mapped.h.Release()
+		return nil, nil, err
+	}
+	mapped.h.Immortal()
+	return mapped, e, nil
+}
+
+// EnqueueMapBuffer maps size bytes from offset on. Without blocking, they are valid once the event
+// has been waited for.
+func (q *CommandQueue) EnqueueMapBuffer(buffer *MemObject, blocking bool, flags MapFlag, offset, size int, eventWaitList []*Event) (*MappedMemObject, *Event, error) {
+	mapped, e, err := q.mapBuffer(buffer, command{after: eventWaitList, blocking: blocking}, flags, offset, size)
+	return mapped, e, bare("enqueue map", err)
+}
+
+func (q *CommandQueue) mapBuffer(m *MemObject, cmd command, flags MapFlag, offset, size int) (*MappedMemObject, *Event, error) {
+	if err := m.checkRange("offset", offset, size); err != nil {
+		return nil, nil, err
+	}
+	mapped, e, err := q.mapMemory(m, cmd, "clEnqueueMapBuffer", flags, offset, size)
+	if err == nil {
+		mapped.size = size
+	}
+	return mapped, e, err
+}
+
+// EnqueueUnmapMemObject gives a mapping back. None of its memory may be used afterwards.
+func (q *CommandQueue) EnqueueUnmapMemObject(buffer *MemObject, mappedObj *MappedMemObject, eventWaitList []*Event) (*Event, error) {
+	const op = "enqueue unmap"
+	if mappedObj == nil || buffer == nil || mappedObj.of != buffer {
+		return nil, wrap(op, refuse(ErrInvalidValue, "mappedObj is not a mapping of this memory object"))
+	}
+	e, err := q.unmap(mappedObj, eventWaitList)
+	return e, bare(op, err)
+}
+
+func (q *CommandQueue) unmap(m *MappedMemObject, after []*Event) (*Event, error) {
+	m.unmapping.Lock()
+	defer m.unmapping.Unlock()
+	if !m.h.Live() {
+		return nil, refuse(ErrInvalidValue, "the mapping has been unmapped already")
+	}
+	e, err := q.enqueue(command{after: after}, "clEnqueueUnmapMemObject", &m.h, m.start)
+	if err == nil {
+		m.release()
+	}
+	return e, err
+}
+
+func (m *MappedMemObject) release() {
+	m.h.Mortal()
+	m.h.Release()
+}
+
+// Ptr is the start of the memory, or nil once it is unmapped.
+func (m *MappedMemObject) Ptr() unsafe.Pointer {
+	if !orEmpty(m).h.Live() {
+		return nil
+	}
+	return core.Pointer(m.start)
+}
+
+// ByteSlice is the memory, or nil once it is unmapped.
+func (m *MappedMemObject) ByteSlice() []byte {
+	start := m.Ptr()
+	if start == nil {
+		return nil
+	}
+	return unsafe.Slice((*byte)(start), m.size)
+}
+
+// Size is the number of bytes, for an image from its first pixel to its last.
+func (m *MappedMemObject) Size() int { return orEmpty(m).size }
+
+// RowPitch is the bytes from one row of an image to the next.
+func (m *MappedMemObject) RowPitch() int { return orEmpty(m).rowPitch }
+
+// SlicePitch is the bytes from one slice or layer of an image to the next, or zero if it has none.
+func (m *MappedMemObject) SlicePitch() int { return orEmpty(m).slicePitch }
+
+// Mapped is elements of a [Buffer], lent to the program until Unmap.
+type Mapped[T any] struct {
+	queue  *CommandQueue
+	memory *MappedMemObject // nil if there are no elements
+}
+
+// Map lends n elements from offset on, once the queue's earlier commands have ended.
+func (b *Buffer[T]) Map(ctx context.Context, q *CommandQueue, flags MapFlag, offset, n int) (*Mapped[T], error) {
+	const op = "map"
+	if err := cmp.Or(q.inOrder(), b.Mem().checkBuffer(), within("offset", offset, n, b.Len(), "elements")); err != nil {
+		return nil, wrap(op, err)
+	}
+	m := &Mapped[T]{queue: q}
+	if n == 0 {
+		return m, nil
+	}
+	memory, e, err := q.mapBuffer(&b.mem, command{}, flags, offset*sizeOf[T](), n*sizeOf[T]())
+	if err != nil {
+		return nil, wrap(op, err)
+	}
+	defer e.Release()
+	m.memory = memory
+	if err := cmp.Or(core.Await(orBackground(ctx), e.handle()), core.Check(q.handle())); err != nil {
+		_ = m.Unmap()
+		return nil, wrap(op, err)
+	}
+	return m, nil
+}
+
+// Slice is the elements, or nil after Unmap.
+func (m *Mapped[T]) Slice() []T {
+	bytes := orEmpty(m).memory.ByteSlice()
+	return unsafe.Slice((*T)(address(bytes)), len(bytes)/max(sizeOf[T](), 1))
+}
+
+// Unmap enqueues giving the elements back, on the queue that mapped them. Whatever it returns, no
+// slice of them may be used afterwards. A second call does nothing.
+func (m *Mapped[T]) Unmap() error {
+	if orEmpty(m).memory.Ptr() == nil {
+		return nil
+	}
+	defer m.memory.release()
+	return wrap("unmap", forget(m.queue.unmap(m.memory, nil)))
+}

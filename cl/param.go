@@ -1,0 +1,177 @@
+package cl
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync/atomic"
+
+	"github.com/clgo-dev/clgo/cl/internal/core"
+)
+
+// ArgInfo describes one of a kernel's parameters.
+type ArgInfo struct {
+	Name string
+	// TypeName is like "float*" or "uint", without qualifiers. A typedef keeps its own name.
+	TypeName                        string
+	Address                         AddressSpace
+	Access                          ArgAccess
+	Const, Restrict, Volatile, Pipe bool
+}
+
+// An AddressSpace is where a parameter points. A parameter that is no pointer is private.
+type AddressSpace int
+
+// The address spaces of OpenCL C.
+const (
+	AddressGlobal AddressSpace = 0x119B + iota
+	AddressLocal
+	AddressConstant
+	AddressPrivate
+)
+
+// String is the space's keyword.
+func (a AddressSpace) String() string {
+	return enumName(a, AddressGlobal, "global local constant private")
+}
+
+// ArgAccess is what a kernel may do with an image or pipe.
+type ArgAccess int
+
+// The access qualifiers. Every other kind of parameter has ArgAccessNone.
+const (
+	ArgAccessReadOnly ArgAccess = 0x11A0 + iota
+	ArgAccessWriteOnly
+	ArgAccessReadWrite
+	ArgAccessNone
+)
+
+// String is the declaration, like "global float* x".
+func (a ArgInfo) String() string {
+	if a.Address == AddressPrivate || a.Access != ArgAccessNone {
+		return a.TypeName + " " + a.Name
+	}
+	return fmt.Sprintf("%v %s %s", a.Address, a.TypeName, a.Name)
+}
+
+// A paramClass is what kind of argument a parameter takes.
+type paramClass uint8
+
+const (
+	takesValue paramClass = iota
+	takesBuffer
+	takesLocal
+	takesImage
+	takesPipe
+	takesSampler
+	takesQueue
+)
+
+// A param is a kernel's parameter, as far as the driver reveals it.
+type param struct {
+	info     ArgInfo // zero without argument info
+	class    paramClass
+	element  vectorType           // of the value or pointee, if it is a built-in type
+	image    MemObjectType        // the kind of image, if it is known
+	lastPlan atomic.Pointer[plan] // spares the next launch from checking the same type again
+}
+
+var imageTypes = map[string]MemObjectType{
+	"image1d_t": MemObjectTypeImage1D, "image1d_array_t": MemObjectTypeImage1DArray,
+	"image1d_buffer_t": MemObjectTypeImage1DBuffer, "image2d_t": MemObjectTypeImage2D,
+	"image2d_array_t": MemObjectTypeImage2DArray, "image3d_t": MemObjectTypeImage3D,
+}
+
+func (k *Kernel) argInfo(index int) (ArgInfo, error) {
+	info := func(param int) query { return ask("clGetKernelArgInfo", k.handle(), index, param) }
+	space, access := number[AddressSpace, uint32](info(0x1196)), number[ArgAccess, uint32](info(0x1197))
+	typeName, qualifiers, name := info(0x1198).string(), info(0x1199).ulong(), info(0x119A).string()
+	if err := cmp.Or(space.err, access.err, typeName.err, qualifiers.err, name.err); err != nil {
+		return ArgInfo{}, err
+	}
+	bits := qualifiers.value
+	return ArgInfo{name.value, typeName.value, space.value, access.value, bits&1 != 0, bits&2 != 0, bits&4 != 0, bits&8 != 0}, nil
+}
+
+// load fills in p from the kernel's argument info, or else by probing.
+func (p *param) load(k *Kernel, index int) (err error) {
+	p.info, err = k.argInfo(index)
+	if is(err, ErrKernelArgInfoNotAvailable, ErrUnsupported) {
+		return p.probe(k, index)
+	}
+	name := p.info.TypeName
+	switch {
+	case p.info.Pipe:
+		p.class = takesPipe
+	case p.info.Access != ArgAccessNone || imageTypes[name] != 0:
+		p.class, p.image = takesImage, imageTypes[name]
+	case name == "sampler_t":
+		p.class = takesSampler
+	case name == "queue_t":
+		p.class = takesQueue
+	case p.info.Address == AddressLocal:
+		p.class = takesLocal
+	case p.info.Address != AddressPrivate:
+		p.class = takesBuffer
+	}
+	p.element = parseVectorType(strings.TrimSpace(strings.TrimSuffix(name, "*")))
+	return err
+}
+
+// probe tells pointers from values by what the driver accepts: a null argument of any size is local
+// memory, and one of a pointer's size is a null buffer. A number given for a pointer would crash.
+func (p *param) probe(k *Kernel, index int) error {
+	for _, try := range []struct {
+		size  int
+		class paramClass
+	}{{1, takesLocal}, {sizeOf[uintptr](), takesBuffer}} {
+		_, err := core.Call("clSetKernelArg", k.handle(), index, try.size, nil)
+		if err == nil {
+			p.class = try.class
+			return nil
+		}
+		if !is(err, ErrInvalidArgSize, ErrInvalidArgValue, ErrInvalidMemObject, ErrInvalidSampler, ErrInvalidValue) {
+			return err
+		}
+	}
+	return nil
+}
+
+// opaque reports whether the parameter takes something other than a pointer, of an unknown type.
+func (p *param) opaque() bool { return p.class == takesValue && !p.element.known() }
+
+// advice says what to pass.
+func (p *param) advice() string {
+	switch {
+	case p.class == takesBuffer && p.element.known():
+		return fmt.Sprintf("pass a *cl.Buffer[%v], or any buffer's Mem()", p.element.scalar)
+	case p.class == takesBuffer:
+		return "pass a buffer"
+	case p.class == takesLocal:
+		return "pass cl.Local[T](n)"
+	case p.class == takesImage && p.image != 0:
+		return "pass an " + p.image.String()
+	case p.class == takesImage:
+		return "pass an image"
+	case p.class == takesPipe:
+		return "pass a pipe"
+	case p.class == takesSampler:
+		return "pass a *cl.Sampler"
+	case p.class == takesQueue:
+		return "pass a device queue"
+	case !p.element.known():
+		return "pass a value of the same size, such as an int32 or a struct without pointers"
+	case p.element.width == 1 && p.element.scalar >= reflect.Int8 && p.element.scalar <= reflect.Int64:
+		return "pass an " + p.element.String()
+	}
+	return "pass a " + p.element.String()
+}
+
+// label names the parameter in an error.
+func (p *param) label(index int) string {
+	if p.info.Name == "" {
+		return fmt.Sprintf("argument %d", index)
+	}
+	return fmt.Sprintf("argument %d (%v)", index, p.info)
+}
