@@ -1,0 +1,74 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+)
+
+var deviceName string
+
+// medians times each piece of work in turn, rounds times after a warm-up, so that all of them see
+// the same state of the machine. It returns the median seconds of each.
+func medians(rounds int, work ...func()) []float64 {
+	samples := make([][]float64, len(work))
+	for round := range rounds + 1 {
+		for i, run := range work {
+			start := time.Now()
+			run()
+			if round > 0 {
+				samples[i] = append(samples[i], time.Since(start).Seconds())
+			}
+		}
+	}
+	middle := make([]float64, len(work))
+	for i := range work {
+		slices.Sort(samples[i])
+		middle[i] = samples[i][rounds/2]
+	}
+	return middle
+}
+
+// A row is one piece of work, with the seconds that it takes clgo and a peer.
+type row struct {
+	Device      string
+	Work        string
+	Seconds     float64
+	Peer        string
+	PeerSeconds float64
+}
+
+// A unit formats seconds.
+type unit func(seconds float64) string
+
+func asTime(seconds float64) string {
+	switch {
+	case seconds < 1e-6:
+		return fmt.Sprintf("%.0f ns", seconds*1e9)
+	case seconds < 1e-3:
+		return fmt.Sprintf("%.3g µs", seconds*1e6)
+	}
+	return fmt.Sprintf("%.4g ms", seconds*1e3)
+}
+
+func asBandwidth(bytes int) unit {
+	return func(seconds float64) string { return fmt.Sprintf("%.4g GB/s", float64(bytes)/seconds/1e9) }
+}
+
+// report prints a row. A ratio above one means that clgo is faster.
+func report(work string, seconds float64, peer string, peerSeconds float64, format unit) {
+	fmt.Printf("| %s | %s | %s | %s | %.2f× |\n", work, format(seconds), peer, format(peerSeconds), peerSeconds/seconds)
+	if *jsonPath != "" {
+		file := must(os.OpenFile(*jsonPath, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666))
+		check(json.NewEncoder(file).Encode(row{deviceName, work, seconds, peer, peerSeconds}))
+		check(file.Close())
+	}
+}
+
+// compare measures work that repeats count times beside a peer's, and reports one repetition.
+func compare(work string, count int, ours func(), peer string, theirs func(), format unit) {
+	t := medians(21, ours, theirs)
+	report(work, t[0]/float64(count), peer, t[1]/float64(count), format)
+}
