@@ -14,7 +14,7 @@ import (
 func objects(t *testing.T) []any {
 	q := check.Own(cl.Open())(t)
 	c := q.Context()
-	k, b := check.Kernel(t, q, scale), check.Buffer[float32](t, q, 1)
+	k, b := check.Kernel(t, q, `kernel void k(global float *x, float a) {}`), check.Buffer[float32](t, q, 1)
 	all := []any{
 		q.Device().Platform(), q.Device(), k, k.Program(), b, check.Own(c.CreateEmptyBuffer(0, 64))(t),
 		check.Own(c.CreateImageSimple(0, 2, 2, rgba8.ChannelOrder, rgba8.ChannelDataType, nil))(t),

@@ -79,7 +79,8 @@ clgo_result clgo_info(uint32_t entry, const uint64_t* words, size_t count, void*
 // ---- Handles
 
 // Puts a raw handle in the table. parent is what it was made from, or zero for a platform, device
-// or context. A shared handle gets a reference of its own; any other is taken over, even on failure.
+// or context. A shared handle gets a reference of its own; any other is taken over, even on
+// failure.
 clgo_result clgo_adopt(clgo_kind kind, uintptr_t raw, clgo_id parent, int shared);
 // value: a second id, which keeps the object alive whatever becomes of the first.
 clgo_result clgo_share(clgo_id id);

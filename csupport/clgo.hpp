@@ -152,13 +152,13 @@ struct Traits<cl_platform_id> {
   static const auto& info() { return driver().clGetPlatformInfo; }
 };
 
-#define CLGO_TRAITS(type, Name)                                                          \
-  template <>                                                                            \
-  struct Traits<type> {                                                                  \
-    static constexpr bool counted = true;                                                \
-    static const auto& retain() { return driver().clRetain##Name; }                      \
+#define CLGO_TRAITS(type, Name)                                                         \
+  template <>                                                                           \
+  struct Traits<type> {                                                                 \
+    static constexpr bool counted = true;                                               \
+    static const auto& retain() { return driver().clRetain##Name; }                     \
     static void release(type raw) noexcept { driver().clRelease##Name.unchecked(raw); } \
-    static const auto& info() { return driver().clGet##Name##Info; }                     \
+    static const auto& info() { return driver().clGet##Name##Info; }                    \
   };
 CLGO_TRAITS(cl_device_id, Device)
 CLGO_TRAITS(cl_context, Context)

@@ -105,8 +105,8 @@ void Kernel::set_indirect(std::vector<Ref<Object>> blocks) {
     pointers.push_back(block->raw);
   }
   const std::lock_guard lock(mutex_);
-  cl_.clSetKernelExecInfo(get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
-                               pointers.size() * sizeof(void*), pointers.data());
+  cl_.clSetKernelExecInfo(get(), CL_KERNEL_EXEC_INFO_SVM_PTRS, pointers.size() * sizeof(void*),
+                          pointers.data());
   indirect_.swap(blocks);
 }
 
@@ -160,8 +160,8 @@ Ref<Event> Kernel::launch(Queue& queue, const clgo_launch_spec& spec, const clgo
   return queue.submit(command, [&](cl_uint waits, const cl_event* list, cl_event* event) {
     const bool offset = (spec.offset[0] | spec.offset[1] | spec.offset[2]) != 0;
     cl_.clEnqueueNDRangeKernel(queue.get(), get(), spec.rank, offset ? spec.offset : nullptr,
-                                    spec.global, spec.group[0] != 0 ? spec.group : nullptr, waits,
-                                    list, event);
+                               spec.global, spec.group[0] != 0 ? spec.group : nullptr, waits, list,
+                               event);
   });
 }
 

@@ -126,9 +126,7 @@ class Borrow {
   explicit Borrow(clgo_id id, clgo_kind kind = T::kKind) : loan_(table::borrow(id, kind)) {}
   Borrow(const Borrow&) = delete;
   Borrow& operator=(const Borrow&) = delete;
-  ~Borrow() {
-    table::give_back(loan_.slot);
-  }
+  ~Borrow() { table::give_back(loan_.slot); }
 
   T* get() const { return static_cast<T*>(loan_.object); }
   T* operator->() const { return get(); }

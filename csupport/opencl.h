@@ -2,7 +2,8 @@
 #pragma once
 
 #if !__has_include(<CL/cl.h>)
-#error "clgo needs the OpenCL headers: install opencl-c-headers (Debian, Ubuntu) or opencl-headers (Fedora, Arch, Homebrew, MSYS2)"
+#error \
+    "clgo needs the OpenCL headers: install opencl-c-headers (Debian, Ubuntu) or opencl-headers (Fedora, Arch, Homebrew, MSYS2)"
 #endif
 
 #ifndef CL_TARGET_OPENCL_VERSION
@@ -17,5 +18,6 @@
 #include <CL/cl_gl.h>
 
 #ifndef CL_VERSION_3_0
-#error "clgo needs the OpenCL 3.0 headers: update opencl-c-headers or opencl-headers to release 2020.12 or later"
+#error \
+    "clgo needs the OpenCL 3.0 headers: update opencl-c-headers or opencl-headers to release 2020.12 or later"
 #endif

@@ -11,7 +11,7 @@ namespace clgo {
 struct Command {
   const char* label = "";
   bool wants_event = false;
-  bool marker = false;  // waits for every earlier command, even out of order
+  bool marker = false;        // waits for every earlier command, even out of order
   bool only_if_idle = false;  // is not enqueued, and has no event, if others may be ahead of it
   std::vector<Ref<Event>> after;
   std::vector<Ref<Object>> keep;  // must outlive the command, and the driver does not see to it
@@ -41,9 +41,8 @@ class Queue final : public Owned<cl_command_queue, CLGO_QUEUE> {
     const std::lock_guard lock(mutex_);
     const uint64_t number = progress->issued.load(std::memory_order_relaxed) + 1;
     if (!is_plain(command, number)) {
-      return submit_with_care(command, &enqueue, [](void* f, auto... args) {
-        (*static_cast<Enqueue*>(f))(args...);
-      });
+      return submit_with_care(command, &enqueue,
+                              [](void* f, auto... args) { (*static_cast<Enqueue*>(f))(args...); });
     }
     context->attempt([&] { enqueue(0, nullptr, nullptr); });
     note_issued(number);

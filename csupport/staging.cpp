@@ -37,7 +37,8 @@ Staging::Step Staging::step(clgo_transfer& transfer, char* host) {
   const Borrow<> memory(transfer.memory, CLGO_MEMORY);
   queue_.admit(*memory);
   const std::lock_guard lock(mutex_);
-  if (queue_.context->unified && transfer.size >= kMapFrom) return map_step(transfer, *memory, host);
+  if (queue_.context->unified && transfer.size >= kMapFrom)
+    return map_step(transfer, *memory, host);
   if (queue_.context->unified || transfer.size < kSmallestChunk) transfer.pinned = 0;
   if (transfer.pinned != 0) return pinned_step(transfer, *memory, host);
   return transfer.write != 0 ? write_step(transfer, *memory, host)

@@ -1,7 +1,7 @@
 // One pass of a separable Gaussian blur. A work-item computes one pixel from its neighbours along
 // the step, repeating the pixels at the edge.
-kernel void blur(global const uchar4 *in, global uchar4 *out, int2 size, int2 step,
-                 global const float *weights, int radius) {
+kernel void blur(global const uchar4* in, global uchar4* out, int2 size, int2 step,
+                 global const float* weights, int radius) {
   const int2 at = (int2)(get_global_id(0), get_global_id(1));
   if (at.x >= size.x || at.y >= size.y) return;
 

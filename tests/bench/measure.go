@@ -25,11 +25,12 @@ func medians(rounds int, work ...func()) []float64 {
 	}
 	middle := make([]float64, len(work))
 	for i := range work {
-		slices.Sort(samples[i])
-		middle[i] = samples[i][rounds/2]
+		middle[i] = median(samples[i])
 	}
 	return middle
 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // A row is one piece of work, with the seconds that it takes clgo and a peer.
 type row struct {

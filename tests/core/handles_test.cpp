@@ -83,7 +83,8 @@ TEST_F(Handles, AFailureComesBackAsAStatusWithTheCallsName) {
 
 TEST_F(Handles, ThePublicHeaderOwnsQueriesAndThrows) {
   EXPECT_TRUE(clgo::devices(CL_DEVICE_TYPE_CUSTOM).empty());
-  const auto shared = clgo::Handle<cl_context>::retain(reinterpret_cast<cl_context>(ok(clgo_raw(context, 0))));
+  const auto shared =
+      clgo::Handle<cl_context>::retain(reinterpret_cast<cl_context>(ok(clgo_raw(context, 0))));
   const int64_t before = spy_references();
   {
     const auto buffer = clgo::driver().clCreateBuffer(shared.get(), 0U, 48U, nullptr);

@@ -141,10 +141,12 @@ void fill(Lambda lambda, Slots&... slots) {
 
 void fill_objects(cl_icd_dispatch& d) {
   d.clGetDeviceIDs = device_ids;
-  fill([](auto object, cl_uint name, size_t room, void* out,
-          size_t* size) { return property(object, name, 0, {room, out, size}); },
-       d.clGetPlatformInfo, d.clGetDeviceInfo, d.clGetContextInfo, d.clGetCommandQueueInfo,
-       d.clGetMemObjectInfo, d.clGetProgramInfo, d.clGetKernelInfo, d.clGetEventInfo);
+  fill(
+      [](auto object, cl_uint name, size_t room, void* out, size_t* size) {
+        return property(object, name, 0, {room, out, size});
+      },
+      d.clGetPlatformInfo, d.clGetDeviceInfo, d.clGetContextInfo, d.clGetCommandQueueInfo,
+      d.clGetMemObjectInfo, d.clGetProgramInfo, d.clGetKernelInfo, d.clGetEventInfo);
   d.clGetKernelArgInfo = [](auto kernel, auto index, auto name, auto room, auto out, auto size) {
     return property(kernel, name, index, {room, out, size});
   };
@@ -164,14 +166,18 @@ void fill_objects(cl_icd_dispatch& d) {
   d.clCreateContext = [](auto, auto, auto, auto, auto, auto s) { return create<cl_context>(s); };
   d.clCreateCommandQueue = [](auto, auto, auto, auto s) { return create<cl_command_queue>(s); };
   d.clCreateBuffer = [](auto, auto, auto size, auto, auto s) { return create<cl_mem>(s, size); };
-  d.clCreateProgramWithSource = [](auto, auto, auto, auto, auto s) { return create<cl_program>(s); };
+  d.clCreateProgramWithSource = [](auto, auto, auto, auto, auto s) {
+    return create<cl_program>(s);
+  };
   d.clCreateKernel = [](auto, auto, auto s) { return create<cl_kernel>(s); };
   d.clCreateUserEvent = [](auto, auto s) {
     auto* event = create<cl_event>(s);
     thing(event)->status = CL_SUBMITTED;
     return event;
   };
-  d.clSetUserEventStatus = [](auto e, auto status) { return thing(e)->status = status, CL_SUCCESS; };
+  d.clSetUserEventStatus = [](auto e, auto status) {
+    return thing(e)->status = status, CL_SUCCESS;
+  };
 }
 
 void fill_commands(cl_icd_dispatch& d) {
@@ -213,7 +219,8 @@ const cl_icd_dispatch* dispatch() {
 
 // The two functions that an ICD loader looks up by name.
 extern "C" void* clGetExtensionFunctionAddress(const char* name) {
-  if (std::strcmp(name, "clIcdGetPlatformIDsKHR") == 0) return reinterpret_cast<void*>(platform_ids);
+  if (std::strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
+    return reinterpret_cast<void*>(platform_ids);
   if (std::strcmp(name, "clGetPlatformInfo") != 0) return nullptr;
   return reinterpret_cast<void*>(dispatch()->clGetPlatformInfo);
 }

@@ -64,7 +64,8 @@ std::optional<uint64_t> feature_property(const Call& call) {
       return reply(call, cl_int{2});
     case CL_DEVICES_FOR_GL_CONTEXT_KHR: {
       cl_device_id device = nullptr;
-      real().clGetDeviceIDs(call.arg<cl_platform_id*>(0)[1], CL_DEVICE_TYPE_ALL, 1U, &device, nullptr);
+      real().clGetDeviceIDs(call.arg<cl_platform_id*>(0)[1], CL_DEVICE_TYPE_ALL, 1U, &device,
+                            nullptr);
       return reply(call, device);
     }
     default:
@@ -76,7 +77,8 @@ std::optional<uint64_t> feature_object(const Call& call) {
   const clgo::Driver& cl = real();
   auto* context = call.arg<cl_context>(0);
   if (call.name == "clCreateContext") {  // without the OpenGL properties
-    return give(cl.clCreateContext(nullptr, call.arg<cl_uint>(1), call.arg<cl_device_id*>(2), nullptr, nullptr));
+    return give(cl.clCreateContext(nullptr, call.arg<cl_uint>(1), call.arg<cl_device_id*>(2),
+                                   nullptr, nullptr));
   }
   if (call.name == "clCreateCommandQueueWithProperties" &&
       (call.arg<cl_queue_properties*>(2)[1] & CL_QUEUE_ON_DEVICE) != 0) {
@@ -137,13 +139,16 @@ std::optional<uint64_t> pretend(const Call& call) {
   if (call.count == 5 && call.name.find("Info") != std::string_view::npos) {
     const uint64_t name = call.words[1];
     if (pretends("1.2")) {
-      if (name == CL_PLATFORM_VERSION || name == CL_DEVICE_VERSION) return reply(call, "OpenCL 1.2");
+      if (name == CL_PLATFORM_VERSION || name == CL_DEVICE_VERSION)
+        return reply(call, "OpenCL 1.2");
       if ((name >= CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS && name <= CL_DEVICE_PIPE_SUPPORT) ||
-          (name >= CL_PLATFORM_HOST_TIMER_RESOLUTION && name <= CL_PLATFORM_EXTENSIONS_WITH_VERSION)) {
+          (name >= CL_PLATFORM_HOST_TIMER_RESOLUTION &&
+           name <= CL_PLATFORM_EXTENSIONS_WITH_VERSION)) {
         return CL_INVALID_VALUE;
       }
     }
-    if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && pretends("discrete")) return reply(call, cl_bool{0});
+    if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && pretends("discrete"))
+      return reply(call, cl_bool{0});
     return pretends("features") ? feature_property(call) : std::nullopt;
   }
   return pretends("features") ? feature_call(call) : std::nullopt;

@@ -143,11 +143,11 @@ const clgo::Driver& real() {
 
 // Each entry point is an indirect function that resolves to its hook, which saves spelling out its
 // parameters. A resolver can run before a sanitizer has started.
-#define SPY_EXPORT(name, since, linkage)                                                          \
-  extern "C" __attribute__((no_sanitize("address", "thread", "undefined"))) decltype(&::name)     \
-      resolve_##name() {                                                                          \
-    return spy::Hook<&clgo::Driver::name, decltype(&::name)>::run;                                \
-  }                                                                                               \
+#define SPY_EXPORT(name, since, linkage)                                                   \
+  extern "C" __attribute__((                                                               \
+      no_sanitize("address", "thread", "undefined"))) decltype(&::name) resolve_##name() { \
+    return spy::Hook<&clgo::Driver::name, decltype(&::name)>::run;                         \
+  }                                                                                        \
   extern "C" decltype(::name) name __attribute__((ifunc("resolve_" #name)));
 CLGO_ENTRY_POINTS(SPY_EXPORT)
 
@@ -157,6 +157,13 @@ int64_t spy_calls(const char* name) {
   const std::lock_guard lock(state().mutex);
   const auto found = state().calls.find(name);
   return found == state().calls.end() ? 0 : found->second;
+}
+
+const char* spy_called(int index) {
+  const std::lock_guard lock(state().mutex);
+  const auto& called = state().arguments;
+  return index < static_cast<int>(called.size()) ? std::next(called.begin(), index)->first.data()
+                                                 : nullptr;
 }
 
 uint64_t spy_argument(const char* name, int index) {
@@ -183,6 +190,12 @@ void spy_fail(const char* name, int64_t skip, int64_t count, int32_t status) {
   state().fail_count = count;
   state().fail_status = status;
   state().failed = "";
+}
+
+void spy_report_error(const char* text) {
+  using Callback = void (*)(const char*, const void*, size_t, void*);
+  reinterpret_cast<Callback>(spy_argument("clCreateContext", 3))(
+      text, nullptr, 0, reinterpret_cast<void*>(spy_argument("clCreateContext", 4)));
 }
 
 const char* spy_failed() {

@@ -27,6 +27,14 @@ func Calls(name string) int {
 	return withC(name, func(name *C.char) int { return int(C.spy_calls(name)) })
 }
 
+// Called lists the entry points that have been called.
+func Called() (names []string) {
+	for name := C.spy_called(0); name != nil; name = C.spy_called(C.int(len(names))) {
+		names = append(names, C.GoString(name))
+	}
+	return names
+}
+
 // Argument is one argument of an entry point's latest call.
 func Argument(name string, index int) int {
 	return withC(name, func(name *C.char) int { return int(C.spy_argument(name, C.int(index))) })
@@ -43,6 +51,14 @@ func Violations() int { return int(C.spy_violations()) }
 func Fail(name string, skip, count int, status int32) {
 	withC(name, func(name *C.char) any {
 		C.spy_fail(name, C.int64_t(skip), C.int64_t(count), C.int32_t(status))
+		return nil
+	})
+}
+
+// ReportError calls the error callback of the latest context.
+func ReportError(text string) {
+	withC(text, func(text *C.char) any {
+		C.spy_report_error(text)
 		return nil
 	})
 }

@@ -17,6 +17,8 @@ extern "C" {
 
 // How often an entry point has been called, or all of them for "".
 int64_t spy_calls(const char* name);
+// The name of the index-th entry point that has been called, or null past the last.
+const char* spy_called(int index);
 // One argument of an entry point's latest call.
 uint64_t spy_argument(const char* name, int index);
 // References that were made or retained, and not yet released. Devices do not count.
@@ -26,6 +28,8 @@ int64_t spy_violations(void);
 // Of the coming calls to name, or to anything for "", lets skip pass and fails the next count with
 // status. A negative count means all. A release that fails still takes effect.
 void spy_fail(const char* name, int64_t skip, int64_t count, int32_t status);
+// Calls the error callback of the latest clCreateContext.
+void spy_report_error(const char* text);
 // The entry point that was last made to fail, or "".
 const char* spy_failed(void);
 

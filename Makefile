@@ -1,0 +1,54 @@
+export PATH := $(CURDIR)/build/tools/go/bin:$(PATH)
+export CGO_ENABLED := 1
+export CC CXX
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+POCL6 := $(CURDIR)/build/tools/pocl6
+
+.PHONY: demo test test-core test-go test-drivers test-long lint bench binaries
+
+# Blurs IMAGE, or a drawing, into blurred.png.
+demo: setup-run
+	go run ./examples/blur $${IMAGE:+"$$IMAGE"}
+
+test: test-core test-go
+
+test-core: setup-test
+	set -e; for sanitizer in address,undefined thread; do \
+		dir=build/core-$${sanitizer%,*}; \
+		cmake -S . -B $$dir -DCLGO_BUILD_TESTS=ON -DCLGO_SANITIZE=$$sanitizer >/dev/null; \
+		cmake --build $$dir -j $(JOBS) >/dev/null; \
+		(cd $$dir && ctest --output-on-failure); \
+	done
+
+test-go: setup-test
+	go test -race -timeout 40m ./...
+	GOEXPERIMENT=cgocheck2 go test -race ./tests/stress
+	bash scripts/entry-points.sh
+
+# Other drivers and libraries: PoCL 6.0 and CLBlast.
+test-drivers: setup-drivers
+	OCL_ICD_VENDORS=$(POCL6)/etc/OpenCL/vendors go test -count=1 -timeout 40m ./cl/... ./tests/compat ./tests/interop
+	go test -tags clblast ./tests/interop
+
+# The model test, the soak and the fuzzers, at length.
+test-long: setup-test
+	GOEXPERIMENT=cgocheck2 go test -race -timeout 2h ./tests/stress -run Model -steps 50000 -seed $$(date +%s)
+	go test -v -timeout 2h ./tests/stress -run Soak -launches 1000000
+	go test ./cl/internal/source -fuzz FuzzIncludes -fuzztime 2m
+	go test ./cl/internal/source -fuzz FuzzParseLog -fuzztime 1m
+	go test ./cl/internal/diskcache -fuzz FuzzDecode -fuzztime 1m
+
+lint: setup-lint
+	bash scripts/lint.sh
+
+# SUITES picks some, such as SUITES="launch transfer".
+bench: setup-bench
+	go run ./tests/bench $(SUITES)
+
+# The tests, benchmarks and examples as programs in build/bin, for a host without Go.
+binaries: setup-run
+	go build -ldflags=-s -o build/bin/ ./tests/bench ./examples/blur
+	go test -c -ldflags=-s -o build/bin/ ./cl ./examples/blur ./tests/compat ./tests/interop ./tests/stress
+
+setup-%:
+	@bash scripts/setup.sh $*

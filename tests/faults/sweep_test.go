@@ -1,0 +1,183 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/cltest"
+	"github.com/clgo-dev/clgo/internal/check"
+	"github.com/clgo-dev/clgo/tests/driver"
+	"github.com/clgo-dev/clgo/tests/driver/spy"
+)
+
+const outOfResources = -5
+
+var errWrong = errors.New("a wrong answer")
+
+// workload does what a service does, releases all that it makes, and checks the answers.
+func workload(ctx context.Context) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			if _, crash := r.(runtime.Error); crash {
+				panic(r)
+			}
+			err = r.(error)
+		}
+	}()
+	must := func(err error) { check.Must(0, err) }
+	const n = 300000 // large enough to be mapped or staged in chunks
+	q := check.Must(cl.Open())
+	defer q.Release()
+	c := q.Context()
+	program := check.Must(c.Build(ctx, `kernel void add(global int *y, global const int *x, int a) {
+		y[get_global_id(0)] = x[get_global_id(0)] + a;
+	}`))
+	defer program.Release()
+	add := check.Must(program.CreateKernel("add"))
+	defer add.Release()
+	x := check.Must(cl.NewBuffer[int32](c, n))
+	defer x.Release()
+	y := check.Must(cl.PooledBuffer[int32](q, n))
+	defer y.Release()
+	data, grid := check.Count[int32](n), cl.Grid(n).Group(100)
+	must(x.Write(ctx, q, 0, data))
+	must(q.Launch(add, grid, y, x, 1))
+
+	gate := check.Must(c.CreateUserEvent())
+	defer gate.Release()
+	must(add.SetArgs(x, y, 2))
+	check.Must(q.EnqueueNDRangeKernel(add, nil, []int{n}, []int{100}, []*cl.Event{gate})).Release()
+	first := make([]int32, 1)
+	read := check.Must(q.EnqueueReadBuffer(x.Mem(), false, 0, 4, unsafe.Pointer(&first[0]), nil))
+	defer read.Release()
+	must(gate.SetUserEventStatus(0))
+	must(read.Wait(ctx))
+	for i, got := range check.Must(x.ReadAll(ctx, q)) {
+		if got != int32(i+3) || first[0] != 3 {
+			return errWrong
+		}
+	}
+	return q.Wait(ctx)
+}
+
+// settled waits for the references that background work still holds.
+func settled(t *testing.T, references int) {
+	t.Helper()
+	check.Eventually(t, "retains and releases balance", func() bool { return spy.References() == references })
+	check.Equal(t, spy.Violations(), 0)
+}
+
+func TestFaultSweep(t *testing.T) {
+	for _, pretend := range []string{"nothing", "discrete"} {
+		t.Run(pretend, func(t *testing.T) {
+			if !driver.InChild(t, driver.With("SPY_PRETEND="+pretend, "CLGO_DEVICE=cpu")) {
+				return
+			}
+			check.OK(t, workload(t.Context()))
+			settled(t, 0)
+			// The number of polls varies, so each entry point is swept until a run has no more calls to it.
+			const mostPolls = 12
+			runs, failed := 0, 0
+			for _, entry := range spy.Called() {
+				for skip := 0; entry != "clGetEventInfo" || skip < mostPolls; skip++ {
+					spy.Fail(entry, skip, 1, outOfResources)
+					ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+					err := workload(ctx)
+					cancel()
+					if errors.Is(err, errWrong) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, cl.ErrDeviceLost) {
+						t.Errorf("failing call %d of %s: %v", skip, entry, err)
+					}
+					settled(t, 0)
+					if spy.Failed() == "" {
+						check.OK(t, err)
+						break
+					}
+					if runs++; err != nil {
+						failed++
+					}
+				}
+			}
+			t.Logf("%d runs with one failed call: %d gave an error, and the rest the right answer", runs, failed)
+			check.Equal(t, runs > 100, true)
+		})
+	}
+}
+
+func TestALostDeviceEndsEveryWait(t *testing.T) {
+	if !driver.InChild(t, driver.With("CLGO_DEVICE=cpu")) {
+		return
+	}
+	q := check.Must(cl.Open())
+	x, k := check.Buffer[int32](t, q, 1), check.Kernel(t, q, mark)
+	gate := check.Gate(t, q)
+	waits := []func() error{
+		func() error { return q.Wait(t.Context()) },
+		q.Finish,
+		func() error { return check.Err(x.ReadAll(t.Context(), q)) },
+		func() error { return check.Done(q.EnqueueReadBufferFloat32(x.Mem(), true, 0, make([]float32, 1), nil)) },
+		func() error { <-gate.Done(); return gate.Wait(t.Context()) },
+	}
+	results := make(chan error)
+	for _, wait := range waits {
+		go func() { results <- wait() }()
+	}
+	time.Sleep(50 * time.Millisecond)
+	check.OK(t, q.Context().Err())
+	spy.Fail("", 0, -1, outOfResources)
+	for range waits {
+		check.Fails(t, <-results, cl.ErrDeviceLost)
+	}
+	for _, err := range []error{q.Context().Err(), q.Launch(k, cl.Grid(1), x), check.Err(cl.NewBuffer[int32](q.Context(), 1))} {
+		check.Fails(t, err, cl.ErrDeviceLost)
+	}
+}
+
+func TestALossIsRecognisedAtALaunch(t *testing.T) {
+	if driver.InChild(t, driver.With("CLGO_DEVICE=cpu")) {
+		q := cltest.Open(t)
+		x, k := check.Buffer[int32](t, q, 1), check.Kernel(t, q, mark)
+		spy.Fail("", 0, -1, -9999)
+		check.Fails(t, q.Launch(k, cl.Grid(1), x), cl.ErrDeviceLost, "-9999")
+	}
+}
+
+func TestAnAllocationFailureIsRetriedAfterTrimming(t *testing.T) {
+	const allocationFailure = -4
+	defer spy.Recover()
+	q := cltest.Open(t)
+	c, x, k := q.Context(), check.Buffer[int32](t, q, 0), check.Kernel(t, q, mark)
+	for entry, call := range map[string]func() error{
+		"clEnqueueNDRangeKernel": func() error { return q.Launch(k, cl.Grid(1), x) },
+		"clEnqueueFillBuffer":    func() error { return x.Fill(q, 42) },
+		"clCreateBuffer": func() error {
+			b, err := cl.NewBuffer[int32](c, 1)
+			b.Release()
+			return err
+		},
+	} {
+		check.Must(cl.PooledBuffer[byte](q, 1000)).Release()
+		spy.Fail(entry, 0, 1, allocationFailure)
+		check.OK(t, call())
+		check.Equal(t, c.Stats().PooledBytes, 0)
+		spy.Fail(entry, 0, 2, allocationFailure)
+		check.Fails(t, call(), cl.ErrMemObjectAllocationFailure, entry, "holds 4 bytes")
+		check.OK(t, call())
+		check.Holds(t, q, x, 42)
+	}
+}
+
+func TestAFinalizerWaitsForUserEvents(t *testing.T) {
+	q := check.Own(cl.Open())(t)
+	c, gate := q.Context(), check.Gate(t, q)
+	check.OK(t, check.Must(cl.NewBuffer[int32](c, 1)).Fill(q, 1))
+	check.Eventually(t, "the buffer is finalized", func() bool { return c.Stats().Finalized == 1 })
+	check.Equal(t, c.Stats().Bytes, 4)
+	check.OK(t, gate.SetUserEventStatus(0))
+	check.Equal(t, c.Stats().Bytes, 0)
+	check.OK(t, q.Wait(t.Context()))
+}
