@@ -6,7 +6,7 @@ import "github.com/clgo-dev/clgo/cl/internal/source"
 type BuildError string
 
 // Error includes the log.
-func (e BuildError) Error() string { return "cl: the program does not compile:\n" + string(e) }
+func (e BuildError) Error() string { return "the program does not compile:\n" + string(e) }
 
 // Is matches the three statuses that a compiler's failure can have.
 func (e BuildError) Is(target error) bool {

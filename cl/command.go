@@ -64,7 +64,7 @@ func (q *CommandQueue) enqueue(cmd command, entry string, args ...any) (*Event, 
 func (q *CommandQueue) block(e *Event) error {
 	if pending, err := core.Begin(context.Background(), e.handle()); pending != 0 || err != nil {
 		// Even if flushing failed, the caller's memory is not theirs until the command has ended.
-		pending.Release()
+		pending.ReleaseEvent()
 		ended := make(chan error, 1)
 		if _, err := core.Watch(e.h.ID(), func(err error) { ended <- err }); err != nil {
 			return err
@@ -74,10 +74,7 @@ func (q *CommandQueue) block(e *Event) error {
 		}
 		runtime.KeepAlive(e)
 	}
-	if err := core.Check(q.handle()); statusOf(err) != core.Stale {
-		return err
-	}
-	return nil
+	return core.Recheck(q.handle())
 }
 
 // stranded holds memory that a lost device may still write to. It stays pinned for good.

@@ -71,10 +71,17 @@ func (p *Program) run(entry string, devices []*Device, options string, rest ...a
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	withArgInfo := strings.TrimRight(options, "\x00") + " " + argInfoOption
-	_, err := compile(entry, append([]any{p.handle(), handles(devices), withArgInfo}, rest...)...)
+	try := func(options string) error {
+		_, err := compile(entry, append([]any{p.handle(), handles(devices), options}, rest...)...)
+		return err
+	}
+	err := try(strings.TrimRight(options, "\x00") + " " + argInfoOption)
 	if len(devices) == 0 {
 		devices = p.devices
+	}
+	// With argument info, NVIDIA's compiler writes bad assembly for a kernel without parameters.
+	if err != nil && strings.Contains(p.log(devices[0]).orZero(), "Parsing error near '}'") {
+		err = try(options)
 	}
 	switch {
 	case err == nil:

@@ -133,7 +133,7 @@ func TestWithoutALoader(t *testing.T) {
 }
 
 func TestWithoutADriver(t *testing.T) {
-	if driver.InChild(t, func() []string { return []string{"OCL_ICD_VENDORS=" + t.TempDir() + "/"} }) {
+	if driver.InChild(t, func() []string { return []string{"OCL_ICD_VENDORS=" + t.TempDir() + "/", "OCL_ICD_FILENAMES="} }) {
 		check.Fails(t, check.Err(cl.Open()), cl.ErrPlatformNotFound, "no OpenCL driver is installed")
 	}
 }

@@ -142,7 +142,7 @@ func (e *Event) Done() <-chan struct{} {
 // watch flushes, and has ended called on the watcher's goroutine.
 func (e *Event) watch(ended func(error)) error {
 	pending, _ := core.Begin(context.Background(), e.handle())
-	pending.Release()
+	pending.ReleaseEvent()
 	_, err := core.Watch(e.handle().ID(), ended)
 	runtime.KeepAlive(e)
 	return err
@@ -183,7 +183,8 @@ func (e *Event) GetEventProfilingInfo(paramName ProfilingInfo) (int64, error) {
 func (e *Event) Duration() (time.Duration, error) {
 	start, end := e.time(ProfilingInfoCommandStart), e.time(ProfilingInfoCommandEnd)
 	err := cmp.Or(start.err, end.err)
-	if is(err, ErrProfilingInfoNotAvailable) {
+	// NVIDIA's driver gives times for a command that has not run.
+	if status, _ := e.Status(); status != CommandExecStatusComplete || is(err, ErrProfilingInfoNotAvailable) {
 		err = refuse(ErrProfilingInfoNotAvailable, "the command has no times; open the device WithProfiling, and wait for the event first")
 	}
 	if err != nil {

@@ -129,14 +129,16 @@ func (c *Context) createImage(properties []MemProperty, flags MemFlag, format Im
 		return nil, err
 	}
 	extent := d.extent()
-	wire := &wireDescription{kind: uint32(d.Type), width: d.Width, height: extent[1], depth: 1}
+	wire := &wireDescription{kind: uint32(d.Type), width: d.Width}
 	switch d.Type {
 	case MemObjectTypeImage1DArray:
-		wire.height, wire.layers = 1, d.ArraySize
-	case MemObjectTypeImage2DArray:
 		wire.layers = d.ArraySize
+	case MemObjectTypeImage2D:
+		wire.height = d.Height
+	case MemObjectTypeImage2DArray:
+		wire.height, wire.layers = d.Height, d.ArraySize
 	case MemObjectTypeImage3D:
-		wire.depth = d.Depth
+		wire.height, wire.depth = d.Height, d.Depth
 	}
 	name, room := "data", len(data)
 	if d.Buffer != nil {

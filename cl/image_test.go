@@ -6,6 +6,7 @@ import (
 	"image/color/palette"
 	"image/draw"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/clgo-dev/clgo/cl"
@@ -46,12 +47,6 @@ func TestEveryKindOfImage(t *testing.T) {
 			check.OK(t, check.Done(q.EnqueueCopyImage(a, b, origin, origin, region, nil)))
 			check.Equal(t, readPixels(t, q, b, region), want)
 
-			packed := check.Buffer(t, q, make([]byte, len(want))...)
-			check.OK(t, check.Done(q.EnqueueCopyImageToBuffer(b, packed.Mem(), origin, region, 0, nil)))
-			check.Holds(t, q, packed, want...)
-			slices.Reverse(want)
-			check.OK(t, packed.Write(t.Context(), q, 0, want))
-			check.OK(t, check.Done(q.EnqueueCopyBufferToImage(packed.Mem(), a, 0, origin, region, nil)))
 			mapped, e, err := q.EnqueueMapImage(a, true, cl.MapFlagRead, origin, region, nil)
 			check.OK(t, check.Done(e, err))
 			check.Equal(t, mapped.ByteSlice()[mapped.Size()-4:], want[len(want)-4:])
@@ -59,8 +54,19 @@ func TestEveryKindOfImage(t *testing.T) {
 
 			check.Fails(t, check.Done(q.EnqueueReadImage(a, true, origin, region, 0, 0, want[1:], nil)), cl.ErrInvalidValue, "data has")
 			check.Fails(t, check.Done(q.EnqueueReadImage(a, true, [3]int{1}, region, 0, 0, want, nil)), cl.ErrInvalidValue, "origin [1 0 0]")
-			check.Fails(t, check.Done(q.EnqueueCopyImageToBuffer(a, packed.Mem(), origin, region, 4, nil)), cl.ErrInvalidValue, "offset 4")
 			check.Fails(t, check.Done(q.EnqueueCopyBuffer(a, b, 0, 0, 4, nil)), cl.ErrInvalidMemObject, "a buffer is needed")
+
+			if kind == cl.MemObjectTypeImage1DArray && strings.HasPrefix(q.Device().Vendor(), "NVIDIA") {
+				t.Skip("NVIDIA's driver does not copy between a 1D image array and a buffer")
+			}
+			packed := check.Buffer(t, q, make([]byte, len(want))...)
+			check.OK(t, check.Done(q.EnqueueCopyImageToBuffer(b, packed.Mem(), origin, region, 0, nil)))
+			check.Holds(t, q, packed, want...)
+			slices.Reverse(want)
+			check.OK(t, packed.Write(t.Context(), q, 0, want))
+			check.OK(t, check.Done(q.EnqueueCopyBufferToImage(packed.Mem(), a, 0, origin, region, nil)))
+			check.Equal(t, readPixels(t, q, a, region), want)
+			check.Fails(t, check.Done(q.EnqueueCopyImageToBuffer(a, packed.Mem(), origin, region, 4, nil)), cl.ErrInvalidValue, "offset 4")
 		})
 	}
 }

@@ -34,11 +34,11 @@ func workload(ctx context.Context) (err error) {
 	q := check.Must(cl.Open())
 	defer q.Release()
 	c := q.Context()
-	program := check.Must(c.Build(ctx, `kernel void add(global int *y, global const int *x, int a) {
+	program := check.Must(c.Build(ctx, `kernel void shift(global int *y, global const int *x, int a) {
 		y[get_global_id(0)] = x[get_global_id(0)] + a;
 	}`))
 	defer program.Release()
-	add := check.Must(program.CreateKernel("add"))
+	add := check.Must(program.CreateKernel("shift"))
 	defer add.Release()
 	x := check.Must(cl.NewBuffer[int32](c, n))
 	defer x.Release()

@@ -96,7 +96,7 @@ func TestDroppedBuffersDoNotPileUp(t *testing.T) {
 }
 
 func TestWaitersHoldNoThreads(t *testing.T) {
-	if !driver.InChild(t, driver.With("GOMAXPROCS=4")) {
+	if !driver.InChild(t, nil) {
 		return
 	}
 	q := cltest.Open(t)
@@ -122,7 +122,7 @@ func TestWaitersHoldNoThreads(t *testing.T) {
 		check.OK(t, <-results)
 	}
 	t.Logf("%d threads before, and %d after %d waiters", before, status("Threads"), waiters)
-	check.Equal(t, status("Threads")-before < 32, true)
+	check.Equal(t, status("Threads")-before < 24+runtime.GOMAXPROCS(0), true)
 }
 
 func TestSignalsBehaveAsInAnyGoProgram(t *testing.T) {

@@ -75,7 +75,16 @@ var entries = sync.OnceValues(func() (map[string]uint32, error) {
 
 // turnstile bounds the goroutines inside the driver. One that blocks there, if only on a lock,
 // holds a thread of the operating system, and the runtime never gives threads back.
-var turnstile = make(chan struct{}, 16)
+var turnstile = make(chan struct{}, 10)
+
+// brief does the same for the calls around a wait, which must not queue behind slow ones.
+var brief = make(chan struct{}, 2)
+
+func briefly(call func() result) result {
+	brief <- struct{}{}
+	defer func() { <-brief }()
+	return call()
+}
 
 func enter() { turnstile <- struct{}{} }
 func leave() { <-turnstile }

@@ -67,7 +67,11 @@ func (h *Handle) Release() bool {
 	if !g.id.CompareAndSwap(uint64(h.id), 0) {
 		return false
 	}
-	h.id.Release()
+	if g.kind == Event {
+		h.id.ReleaseEvent()
+	} else {
+		h.id.Release()
+	}
 	g.site.forget()
 	g.counters.add(g.kind, -1)
 	g.counters = nil
@@ -104,6 +108,13 @@ func (g *guard) finalize() {
 func (id ID) Release() {
 	if id != 0 {
 		abiRelease(id)
+	}
+}
+
+// ReleaseEvent is Release for an event. The end of a wait can bring thousands at once.
+func (id ID) ReleaseEvent() {
+	if id != 0 {
+		briefly(func() result { abiRelease(id); return result{} })
 	}
 }
 

@@ -79,7 +79,7 @@ func (c Callback) Address() uintptr { return abiCallback(c) }
 // Watch calls ended, which must not block, when the event has ended. It does not flush.
 func Watch(event ID, ended func(error)) (Token, error) {
 	token := Listen(false, func(n Notice) { ended(n.Err) })
-	if err := abiWatch(event, token).err; err != nil {
+	if err := briefly(func() result { return abiWatch(event, token) }).err; err != nil {
 		token.Forget()
 		return 0, err
 	}
@@ -107,6 +107,13 @@ func Await(ctx context.Context, h *Handle) error {
 	if err := sleepOn(ctx, event); err != nil {
 		return err
 	}
+	return Recheck(h)
+}
+
+// Recheck is Check at the end of a wait, during which h may have been released.
+func Recheck(h *Handle) error {
+	enter()
+	defer leave()
 	if err := Check(h); err != nil && err.(*Error).Status != Stale {
 		return err
 	}
@@ -117,7 +124,7 @@ func Await(ctx context.Context, h *Handle) error {
 func sleepOn(ctx context.Context, event ID) error {
 	ended := make(chan error, 1)
 	token, err := Watch(event, func(err error) { ended <- err })
-	event.Release()
+	event.ReleaseEvent()
 	if err != nil {
 		return err
 	}
