@@ -17,7 +17,7 @@ type BuildOption func(*buildConfig)
 
 type buildConfig struct{ source.Options }
 
-// WithDefine defines a macro. value is a number, a bool for 1 or 0, or a string of OpenCL C on one
+// WithDefine defines a macro, named like "N" or "MAX(a, b)". value is a number, a bool for 1 or 0, or a string of OpenCL C on one
 // line. It never passes through the compiler's options, so spaces and quotes are safe.
 func WithDefine(name string, value any) BuildOption {
 	return func(o *buildConfig) { o.Defines = append(o.Defines, source.Define{Name: name, Value: value}) }

@@ -42,7 +42,7 @@ func newExpander(fsys fs.FS, options Options) (*expander, error) {
 		if err != nil {
 			return nil, err
 		}
-		e.touched[d.Name] = true
+		e.touched[macroName.FindString(d.Name)] = true
 		e.emit("<defines>", i+1, text)
 	}
 	return e, nil

@@ -97,13 +97,15 @@ func read(name string, r io.Reader) (string, error) {
 
 var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
-// IsIdentifier reports whether name can name a macro, type or field.
+var macroHead = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, ]*\))?$`)
+
+// IsIdentifier reports whether name can name a type or field.
 func IsIdentifier(name string) bool { return identifier.MatchString(name) }
 
 // line formats the macro's definition, which cannot reach past its own line.
 func (d Define) line() (string, error) {
-	if !IsIdentifier(d.Name) {
-		return "", fmt.Errorf("the macro name %q is not an identifier", d.Name)
+	if !macroHead.MatchString(d.Name) {
+		return "", fmt.Errorf("the macro name %q is not an identifier, or one with parameters", d.Name)
 	}
 	var text string
 	switch v := reflect.ValueOf(d.Value); {

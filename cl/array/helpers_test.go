@@ -1,0 +1,86 @@
+package array
+
+import (
+	"math"
+	"math/rand/v2"
+	"sync"
+	"testing"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/internal/check"
+)
+
+// engines holds one engine for each strategy that the device can run. Tests share them, because
+// compiling takes most of their time.
+var engines = sync.OnceValue(func() map[string]*Engine {
+	c := check.Must(cl.Open()).Context()
+	all := map[string]*Engine{}
+	for _, name := range []string{"serial", "groups", "nvidia"} {
+		e := check.Must(NewEngine(c))
+		if name == "nvidia" && e.target.nvidia == 0 {
+			break
+		}
+		if e.target.serial = name == "serial"; name != "nvidia" {
+			e.target.nvidia = 0
+		}
+		all[name] = e
+	}
+	return all
+})
+
+// eachStrategy runs a test once for each strategy, and checks that it leaves no scope open.
+func eachStrategy(t *testing.T, test func(t *testing.T, e *Engine)) {
+	t.Helper()
+	for name, e := range engines() {
+		t.Run(name, func(t *testing.T) {
+			t.Cleanup(func() { check.Equal(t, e.Stats().Bytes, 0) })
+			test(t, e)
+		})
+	}
+}
+
+// anyEngine is for tests that do not depend on the strategy.
+func anyEngine() *Engine { return engines()["serial"] }
+
+func begin(t *testing.T, e *Engine) *Scope {
+	s := check.Must(e.Begin(t.Context()))
+	t.Cleanup(s.End)
+	return s
+}
+
+func read[T Element](t *testing.T, s *Scope, a *Array[T]) []T {
+	t.Helper()
+	data, err := a.Read(s)
+	check.OK(t, err)
+	return data
+}
+
+// same compares element by element, with NaN equal to itself.
+func same[T Number](t *testing.T, got, want []T) {
+	t.Helper()
+	if len(got) != len(want) {
+		t.Fatalf("got %d elements; want %d", len(got), len(want))
+	}
+	for i := range want {
+		if got[i] != want[i] && !(math.IsNaN(float64(got[i])) && math.IsNaN(float64(want[i]))) {
+			t.Fatalf("element %d of %d is %v; want %v", i, len(want), got[i], want[i])
+		}
+	}
+}
+
+// randomInts returns small whole numbers, which every type adds exactly in any order.
+func randomInts[T Number](random *rand.Rand, n int) []T {
+	values := make([]T, n)
+	for i := range values {
+		values[i] = T(random.IntN(9)) - 4
+	}
+	return values
+}
+
+// large scales a length down for -short, which is how the tests run on Oclgrind.
+func large(n int) int {
+	if testing.Short() {
+		return min(n, 9001)
+	}
+	return n
+}

@@ -1,0 +1,37 @@
+// NVIDIA's instructions that OpenCL C lacks, for code under "#if NVIDIA". Every lane of a warp must
+// reach a warp_ function together.
+#pragma once
+
+#define WARP 32
+
+// The value of the lane that is distance below this one, or this lane's own if there is none.
+uint warp_up(uint value, int distance) {
+  asm volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+r"(value) : "r"(distance));
+  return value;
+}
+
+// The value of one lane.
+uint warp_from(uint value, int lane) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+  return value;
+}
+
+// One bit for each lane whose condition holds.
+uint warp_ballot(bool condition) {
+  uint lanes;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+               : "=r"(lanes)
+               : "r"((uint)condition));
+  return lanes;
+}
+
+// A word that other groups write and read while the kernel runs: whole, and past the L1 cache.
+ulong load_shared_word(global const ulong* address) {
+  ulong word;
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
+  return word;
+}
+
+void store_shared_word(global ulong* address, ulong word) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(address), "l"(word) : "memory");
+}

@@ -1,0 +1,197 @@
+package array
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/clgo-dev/clgo/cl"
+)
+
+//go:embed kernels
+var sources embed.FS
+
+// A program is a file in kernels/ and its macros. Equal values share one compilation, so nothing
+// in it may come from a length or a scalar.
+type program struct {
+	file    string
+	t       dtype   // the macro T
+	u       dtype   // the macro U, a second type, if the file needs one
+	formula formula // the macros of formula.h, if it does
+	op      Op      // the macros of op.h, if it does
+	macros  string  // any others, as "NAME=value" separated by spaces
+}
+
+// A kernel knows its group size, which its source fixes with GROUP.
+type kernel struct {
+	*cl.Kernel
+	group int
+}
+
+type compiled struct {
+	ready   chan struct{}
+	kernels map[string]*kernel
+	err     error
+}
+
+func (p *compiled) release() {
+	<-p.ready
+	for _, k := range p.kernels {
+		k.Release()
+	}
+}
+
+// kernels returns a program's kernels by name, or none if the call fails.
+func (c *call) kernels(p program) map[string]*kernel {
+	if !c.ok() {
+		return nil
+	}
+	built := c.engine.compiled(p)
+	select {
+	case <-built.ready:
+	default:
+		select {
+		case <-built.ready:
+		case <-c.ctx.Done():
+			c.check(c.ctx.Err())
+			return nil
+		}
+	}
+	c.check(built.err)
+	return built.kernels
+}
+
+// compiled starts the compilation if it is new. It runs on, whatever becomes of the request.
+func (e *Engine) compiled(p program) *compiled {
+	e.mu.RLock()
+	built := e.programs[p]
+	e.mu.RUnlock()
+	if built != nil {
+		return built
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if built = e.programs[p]; built != nil {
+		return built
+	}
+	built = &compiled{ready: make(chan struct{})}
+	if !e.live() {
+		built.err = errEngineReleased
+		close(built.ready)
+		return built
+	}
+	e.programs[p] = built
+	go func() {
+		defer close(built.ready)
+		built.kernels, built.err = e.compile(p)
+		// Source that does not compile never will. Any other failure may pass.
+		if built.err != nil && !errors.Is(built.err, cl.ErrBuildProgramFailure) {
+			e.mu.Lock()
+			defer e.mu.Unlock()
+			delete(e.programs, p)
+		}
+	}()
+	return built
+}
+
+func (p program) options(t target) []cl.BuildOption {
+	options := []cl.BuildOption{cl.WithDefine("SERIAL", t.serial), cl.WithDefine("NVIDIA", t.nvidia)}
+	define := func(name, value string) {
+		if value != "" {
+			options = append(options, cl.WithDefine(name, value))
+		}
+	}
+	define("T", dtypes[p.t].name)
+	define("U", dtypes[p.u].name)
+	p.formula.define(define)
+	p.op.define(define)
+	for _, macro := range strings.Fields(p.macros) {
+		name, value, _ := strings.Cut(macro, "=")
+		define(name, value)
+	}
+	return options
+}
+
+func (e *Engine) compile(p program) (map[string]*kernel, error) {
+	if !e.target.float64 && (p.t == f64 || p.u == f64 || p.formula.reads(f64)) {
+		return nil, fmt.Errorf("%w: %s has no float64; use float32", cl.ErrUnsupported, e.device.Name())
+	}
+	built, err := e.context.BuildFS(context.Background(), sources, "kernels/"+p.file, p.options(e.target)...)
+	if err != nil {
+		return nil, p.blame(err)
+	}
+	defer built.Release()
+	all, err := built.CreateKernels()
+	kernels := map[string]*kernel{}
+	for name, k := range all {
+		group, groupErr := k.CompileWorkGroupSize(e.device)
+		kernels[name], err = &kernel{k, group[0]}, errors.Join(err, groupErr)
+	}
+	if err == nil && e.target.serial {
+		err = e.prime(kernels)
+	}
+	if err != nil {
+		for _, k := range all {
+			k.Release()
+		}
+		return nil, err
+	}
+	return kernels, nil
+}
+
+// blame turns a compiler's error into one about the user's expression, if the program has one.
+func (p program) blame(err error) error {
+	var log cl.BuildError
+	texts := strings.TrimSpace(p.formula.text + " " + p.op.text)
+	if texts == "" || !errors.As(err, &log) {
+		return err
+	}
+	for _, d := range log.Diagnostics() {
+		if d.Severity == "error" {
+			return &expressionError{fmt.Sprintf("%s for %v: %s", texts, p.t, strings.ReplaceAll(d.Message, paramPrefix, "")), err}
+		}
+	}
+	return err
+}
+
+// An expressionError prints a summary, and keeps the compiler's whole log.
+type expressionError struct {
+	summary string
+	log     error
+}
+
+func (e *expressionError) Error() string   { return "bad expression: " + e.summary }
+func (e *expressionError) Unwrap() []error { return []error{ErrArgument, e.log} }
+
+// prime launches each kernel with no work, because PoCL finishes compiling one at its first launch.
+func (e *Engine) prime(kernels map[string]*kernel) error {
+	q, err := e.context.CreateCommandQueue(e.device, 0)
+	if err != nil {
+		return err
+	}
+	defer q.Release()
+	for _, k := range kernels {
+		count, err := k.NumArgs()
+		if err != nil {
+			return err
+		}
+		args := make([]any, count)
+		for i := range args {
+			info, err := k.ArgInfo(i)
+			switch {
+			case err != nil:
+				return err
+			case info.TypeName == "long4":
+				args[i] = cl.Vec4[int64]{}
+			case info.Address == cl.AddressPrivate:
+				args[i] = 0
+			}
+		}
+		if err := q.Launch(k.Kernel, cl.Grid(k.group).Group(k.group), args...); err != nil {
+			return err
+		}
+	}
+	return q.Finish()
+}
