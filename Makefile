@@ -2,6 +2,7 @@ export PATH := $(CURDIR)/build/tools/go/bin:$(PATH)
 export CGO_ENABLED := 1
 export CC CXX
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
+PYTHON ?= /usr/bin/python3
 POCL6 := $(CURDIR)/build/tools/pocl6
 
 .PHONY: demo test test-core test-go test-drivers test-long lint bench binaries
@@ -43,7 +44,7 @@ lint: setup-lint
 
 # SUITES picks some, such as SUITES="launch transfer".
 bench: setup-bench
-	go run ./tests/bench $(SUITES)
+	go run ./tests/bench -python $(PYTHON) $(SUITES)
 
 # The tests, benchmarks and examples as programs in build/bin, for a host without Go.
 binaries: setup-run

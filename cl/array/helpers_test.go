@@ -16,7 +16,7 @@ var engines = sync.OnceValue(func() map[string]*Engine {
 	c := check.Must(cl.Open()).Context()
 	all := map[string]*Engine{}
 	for _, name := range []string{"serial", "groups", "nvidia"} {
-		e := check.Must(NewEngine(c))
+		e := check.Must(NewEngine(c, WithQueues(64)))
 		if name == "nvidia" && e.target.nvidia == 0 {
 			break
 		}

@@ -97,7 +97,8 @@ func (e *Engine) compiled(p program) *compiled {
 }
 
 func (p program) options(t target) []cl.BuildOption {
-	options := []cl.BuildOption{cl.WithDefine("SERIAL", t.serial), cl.WithDefine("NVIDIA", t.nvidia)}
+	// Compilers count their warnings on the standard error, and -w keeps them quiet.
+	options := []cl.BuildOption{cl.WithFlags("-w"), cl.WithDefine("SERIAL", t.serial), cl.WithDefine("NVIDIA", t.nvidia)}
 	define := func(name, value string) {
 		if value != "" {
 			options = append(options, cl.WithDefine(name, value))

@@ -2,8 +2,8 @@
 // best value and that value's index. The first pass has no indices to read.
 #include "arithmetic.h"
 
-#define PARAMETERS                                                                              \
-  long tasks, global T *best, global int *where, global const T *values, long offset,           \
+#define PARAMETERS                                                                    \
+  long tasks, global T *best, global int *where, global const T *values, long offset, \
       global const int *indices, long length, long inner, long chunk, long chunks
 
 typedef struct {
@@ -34,7 +34,8 @@ Candidate search(long task, int first, int step, global const T* values, global 
 
 GROUP(ITEMS) best_of_runs(PARAMETERS) {
   FOR_EACH(task, tasks) {
-    const Candidate found = search(task, 0, 1, values + offset, indices, length, inner, chunk, chunks);
+    const Candidate found =
+        search(task, 0, 1, values + offset, indices, length, inner, chunk, chunks);
     best[task] = found.value;
     where[task] = found.index;
   }
@@ -45,7 +46,8 @@ GROUP(ITEMS) best_of_groups(PARAMETERS) {
   local Candidate all[ITEMS];
   const int item = get_local_id(0);
   const long task = get_group_id(0);
-  Candidate found = search(task, item, ITEMS, values + offset, indices, length, inner, chunk, chunks);
+  Candidate found =
+      search(task, item, ITEMS, values + offset, indices, length, inner, chunk, chunks);
   all[item] = found;
   for (int width = ITEMS / 2; width > 0; width /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);

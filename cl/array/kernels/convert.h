@@ -13,14 +13,14 @@
 #define CONVERTER(from, to, vector) \
   PASTE(PASTE(convert_, vector), PASTE(SUFFIX_, PASTE(IS_FLOAT(from), IS_FLOAT(to))))
 
-#define ACCESSORS(type)                                                                   \
-  T load_##type(global const type* p, long i) { return CONVERTER(type, T, T)(p[i]); }     \
-  T4 load4_##type(global const type* p, long i) {                                         \
-    return CONVERTER(type, T, T4)(*(global const type##4 *)(p + i));                      \
-  }                                                                                       \
-  void store_##type(global type* p, long i, T x) { p[i] = CONVERTER(T, type, type)(x); }  \
-  void store4_##type(global type* p, long i, T4 x) {                                      \
-    *(global type##4 *)(p + i) = CONVERTER(T, type, type##4)(x);                          \
+#define ACCESSORS(type)                                                                  \
+  T load_##type(global const type* p, long i) { return CONVERTER(type, T, T)(p[i]); }    \
+  T4 load4_##type(global const type* p, long i) {                                        \
+    return CONVERTER(type, T, T4)(*(global const type##4 *)(p + i));                     \
+  }                                                                                      \
+  void store_##type(global type* p, long i, T x) { p[i] = CONVERTER(T, type, type)(x); } \
+  void store4_##type(global type* p, long i, T4 x) {                                     \
+    *(global type##4 *)(p + i) = CONVERTER(T, type, type##4)(x);                         \
   }
 ACCESSORS(int)
 ACCESSORS(uint)
@@ -39,7 +39,9 @@ ACCESSORS(double)
 #define REAL float
 #endif
 T load_half(global const half* p, long i) { return CONVERTER(float, T, T)(vload_half(i, p)); }
-T4 load4_half(global const half* p, long i) { return CONVERTER(float, T, T4)(vloada_half4(0, p + i)); }
+T4 load4_half(global const half* p, long i) {
+  return CONVERTER(float, T, T4)(vloada_half4(0, p + i));
+}
 void store_half(global half* p, long i, T x) { vstore_half_rte((REAL)x, i, p); }
 void store4_half(global half* p, long i, T4 x) {
   vstorea_half4_rte(PASTE(convert_, VECTOR(REAL, 4))(x), 0, p + i);

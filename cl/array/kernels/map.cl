@@ -21,7 +21,8 @@ GROUP(ITEMS) map_packed(long n, global U* out, long out_offset INPUTS(AS_PARAMET
 // the next in x, y and z, which are zero where it repeats, and its offset in w.
 #define AS_STRIDED_ARRAY(name, type) , global const type *name, long4 steps_of_##name
 #define AS_STRIDED_SCALAR(name) , T name
-#define AS_LOOKUP_ARRAY(name, type) , load_##type(name, locate(steps_of_##name, matrix, row, column))
+#define AS_LOOKUP_ARRAY(name, type) \
+  , load_##type(name, locate(steps_of_##name, matrix, row, column))
 #define AS_LOOKUP_SCALAR(name) , name
 
 long locate(long4 steps, long matrix, long row, long column) {

@@ -54,7 +54,8 @@ GROUP(ITEMS) reduce_columns(PARAMETERS) {
         totals[j] = combine(totals[j], formula_at(in, row + j));
       }
     }
-    for (int j = 0; j < (SERIAL ? columns : 1); j++) out[task / bands * inner + first + j] = totals[j];
+    for (int j = 0; j < (SERIAL ? columns : 1); j++)
+      out[task / bands * inner + first + j] = totals[j];
   }
 }
 
@@ -68,7 +69,8 @@ GROUP(ITEMS) reduce_groups(PARAMETERS) {
   const int item = get_local_id(0);
   const long task = get_group_id(0), row = task / chunks * length, offset = task % chunks * chunk;
   const long start = row + offset, end = row + min(offset + chunk, length);
-  const long aligned_start = min((start + 3) & ~3L, end), aligned_end = max(end & ~3L, aligned_start);
+  const long aligned_start = min((start + 3) & ~3L, end),
+             aligned_end = max(end & ~3L, aligned_start);
 
   T total = identity();
   if (start + item < aligned_start) total = formula_at(in, start + item);

@@ -1,0 +1,98 @@
+package array
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/x448/float16"
+
+	"github.com/clgo-dev/clgo/internal/check"
+)
+
+var axpy = Define[float32]("a, x, y", "a*x + y")
+
+func TestMapAtEveryLengthAndOffset(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		random := rand.New(rand.NewPCG(1, 1))
+		for _, n := range []int{0, 1, 3, 4, 5, 1023, 16384, large(50001)} {
+			for _, skip := range []int{0, 1, 4} {
+				s := begin(t, e)
+				x, y := randomInts[float32](random, n+skip), randomInts[float32](random, n)
+				got := read(t, s, axpy.Map(s, 3, From(s, x).Rows(skip, n+skip), From(s, y)))
+				for i := range y {
+					y[i] += 3 * x[skip+i]
+				}
+				same(t, got, y)
+			}
+		}
+	})
+}
+
+func TestBroadcastingAndViews(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s := begin(t, e)
+		m := Range[float32](s, 1, 1, 6).Reshape(2, -1)
+		row, column := From(s, []float32{10, 20, 30}), From(s, []float32{100, 200}, 2, 1)
+		same(t, read(t, s, axpy.Map(s, 1, m, row)), []float32{11, 22, 33, 14, 25, 36})
+		same(t, read(t, s, axpy.Map(s, 1, column, row)), []float32{110, 120, 130, 210, 220, 230})
+		same(t, read(t, s, axpy.Map(s, 0.5, m.T(), column.T())), []float32{100.5, 202, 101, 202.5, 101.5, 203})
+		same(t, read(t, s, Range[float32](s, 0, 1, 8).Reshape(2, 2, 2).T().Rows(1, 2)), []float32{4, 6, 5, 7})
+		check.Equal(t, m.T().Shape(), []int{3, 2})
+
+		Assign(s, m.Rows(1, 2), row)
+		same(t, read(t, s, m), []float32{1, 2, 3, 10, 20, 30})
+		flat := m.Reshape(6)
+		axpy.MapInto(s, flat.Rows(1, 6), 1, flat.Rows(0, 5), flat.Rows(1, 6)) // overlaps askew
+		same(t, read(t, s, m), []float32{1, 3, 5, 13, 30, 50})
+	})
+}
+
+func arithmetic[T Number](t *testing.T, s *Scope) {
+	x, y := From(s, []T{12, 7, 100}), From(s, []T{4, 7, 5})
+	same(t, read(t, s, Sub(s, Mul(s, Add(s, x, y), 2), Div(s, x, y))), []T{29, 27, 190})
+}
+
+func TestArithmetic(t *testing.T) {
+	s := begin(t, anyEngine())
+	arithmetic[uint64](t, s)
+	arithmetic[float64](t, s)
+	same(t, read(t, s, Div(s, From(s, []int32{math.MinInt32, 5, -7}), From(s, []int32{-1, 0, 2}))), []int32{math.MinInt32, 0, -3})
+}
+
+func TestConversions(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s := begin(t, e)
+		x := From(s, []float32{-1.9, 300.7, 1e20, float32(math.NaN()), 2049})
+		same(t, read(t, s, Convert[int32](s, x)), []int32{-1, 300, math.MaxInt32, 0, 2049})
+		check.Equal(t, read(t, s, Convert[uint8](s, x)), []uint8{0, 255, 255, 0, 255})
+		halves := Convert[float16.Float16](s, x)
+		same(t, read(t, s, Convert[float64](s, halves)), []float64{-1.900390625, 300.75, math.Inf(1), math.NaN(), 2048})
+		mixed := Define[int64]("T, h", "T * h").Map(s, From(s, []uint8{200, 3}), Full(s, float16.Fromfloat32(-2.5), 2))
+		same(t, read(t, s, mixed), []int64{-400, -6})
+	})
+}
+
+func TestExpressionsStayExpressions(t *testing.T) {
+	for expr, want := range map[string]string{
+		"":                      "is empty",
+		"x) + (x":               "parentheses",
+		"x; }":                  `cannot have ";"`,
+		"x = 1":                 `cannot have "="`,
+		"x /* y":                `cannot have "/*"`,
+		"x\n#error":             `cannot have "#"`,
+		"*(&x + 9)":             "uses a pointer",
+		"(global T*)0 == 0":     `cannot have "global"`,
+		"__builtin_trap()":      `cannot have "__builtin_trap"`,
+		"x + nope":              `"x + nope" for float32: use of undeclared identifier 'nope'`,
+		strings.Repeat("(", 99): "nest more than 64",
+	} {
+		s := check.Must(anyEngine().Begin(t.Context()))
+		check.Fails(t, check.Err(Define[float32]("x", expr).Map(s, 1).Read(s)), ErrArgument, want)
+		s.End()
+	}
+	source, err := translate("2.5e-1*x + 0x1E * .5 - 3", []string{"x"}, f32)
+	check.OK(t, err)
+	check.Equal(t, source, "(2.5e-1f * param_x + 0x1E * .5f - 3)")
+}

@@ -1,0 +1,135 @@
+package array
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/clgo-dev/clgo/internal/check"
+)
+
+// along applies f to each line of a rank-3 array along its middle axis, and lays out the results.
+func along[T, R any](data []T, outer, length, inner int, f func([]T) []R) []R {
+	var out []R
+	for o := range outer {
+		var lines [][]R
+		for i := range inner {
+			line := make([]T, length)
+			for j := range line {
+				line[j] = data[(o*length+j)*inner+i]
+			}
+			lines = append(lines, f(line))
+		}
+		for j := range len(lines[0]) * inner {
+			out = append(out, lines[j%inner][j/inner])
+		}
+	}
+	return out
+}
+
+func running[T Number](line []T, total T, combine func(a, b T) T) []T {
+	out := []T{total}
+	for _, x := range line {
+		total = combine(total, x)
+		out = append(out, total)
+	}
+	return out
+}
+
+func shapes() [][3]int {
+	return [][3]int{
+		{1, 0, 1}, {1, 1, 1}, {1, 65, 1}, {3, 2049, 1}, {1, 8192, 1}, {1, large(700001), 1}, {2, large(40003), 1},
+		{300, 7, 1}, {1, 300, 70}, {2, 5, 3},
+	}
+}
+
+// reduceAndScan checks an operator at every shape.
+func reduceAndScan[T Number](t *testing.T, e *Engine, op Op, identity T, combine func(a, b T) T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for _, shape := range shapes() {
+		s := check.Must(e.Begin(t.Context()))
+		outer, length, inner := shape[0], shape[1], shape[2]
+		data := randomInts[T](random, outer*length*inner)
+		a := From(s, data, shape[:]...)
+		expect := func(from, to int) []T {
+			return along(data, outer, length, inner, func(line []T) []T { return running(line, identity, combine)[from:to] })
+		}
+		same(t, read(t, s, Reduce(s, op, a, Axis(1))), expect(length, length+1))
+		same(t, read(t, s, Scan(s, op, a, Axis(1))), expect(1, length+1))
+		same(t, read(t, s, Scan(s, op, a, Axis(-2), Exclusive())), expect(0, length))
+		s.End()
+	}
+}
+
+func TestReduceAndScanAgreeWithGo(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		reduceAndScan(t, e, OpSum, 0, func(a, b float32) float32 { return a + b })
+		reduceAndScan(t, e, OpSum, 0, func(a, b uint64) uint64 { return a + b })
+		reduceAndScan(t, e, OpMin, math.Inf(1), math.Min)
+		reduceAndScan(t, e, OpMax, math.MinInt32, func(a, b int32) int32 { return max(a, b) })
+		// The latest element that is not zero: associative, and not commutative.
+		reduceAndScan(t, e, NewOp("b != 0 ? b : a", "0"), 0, func(a, b int64) int64 { return cmp.Or(b, a) })
+	})
+}
+
+func TestReductionsOverAxesAndViews(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s := begin(t, e)
+		m := From(s, []float32{1, 2, 3, 4, 5, 6}, 2, 3)
+		same(t, read(t, s, Reduce(s, OpSum, m.T())), []float32{5, 7, 9})
+		same(t, read(t, s, Reduce(s, OpProduct, m.Rows(1, 2), AllAxes())), []float32{120})
+		same(t, read(t, s, Scan(s, OpSum, m.T(), AllAxes())), []float32{1, 5, 7, 12, 15, 21})
+		same(t, read(t, s, Sub(s, m, Reduce(s, OpSum, m, KeepAxis()))), []float32{-5, -4, -3, -11, -10, -9})
+		same(t, read(t, s, Dot(s, m, m)), []float32{14, 77})
+		same(t, read(t, s, axpy.Reduce(s, OpSum, 2, m, m, Axis(0))), []float32{15, 21, 27})
+		check.Equal(t, len(Reduce(s, OpSum, m, AllAxes()).Shape()), 0)
+	})
+}
+
+func TestMinAndMaxPropagateNaN(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s, data := begin(t, e), make([]float64, 5000)
+		data[4321], data[4999] = math.NaN(), math.NaN()
+		a := From(s, data)
+		same(t, read(t, s, Reduce(s, OpMin, a)), []float64{math.NaN()})
+		same(t, read(t, s, Reduce(s, OpMax, a)), []float64{math.NaN()})
+		same(t, read(t, s, ArgMax(s, a)), []int32{4321})
+	})
+}
+
+func TestArgMinAndArgMaxTakeTheFirstOfEquals(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		random := rand.New(rand.NewPCG(3, 3))
+		for _, shape := range shapes() {
+			s, data := check.Must(e.Begin(t.Context())), make([]int32, shape[0]*shape[1]*shape[2])
+			for i := range data {
+				data[i] = random.Int32N(int32(shape[1]/3+1)) - 9
+			}
+			first := func(pick func([]int32) int32) []int32 {
+				return along(data, shape[0], shape[1], shape[2], func(line []int32) []int32 {
+					if len(line) == 0 {
+						return []int32{-1}
+					}
+					return []int32{int32(slices.Index(line, pick(line)))}
+				})
+			}
+			a := From(s, data, shape[:]...)
+			same(t, read(t, s, ArgMin(s, a, Axis(1))), first(slices.Min))
+			same(t, read(t, s, ArgMax(s, a, Axis(1))), first(slices.Max))
+			s.End()
+		}
+	})
+}
+
+func TestALongFloat32SumIsAccurateAndRepeats(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s := begin(t, e)
+		x := Uniform[float32](s, Seed{Key: 5}, large(1<<28))
+		got := read(t, s, Reduce(s, OpSum, x))
+		exact := read(t, s, Define[float64]("x", "x").Reduce(s, OpSum, x))[0]
+		check.Equal(t, math.Abs(float64(got[0])/exact-1) < 1e-6, true)
+		same(t, read(t, s, Reduce(s, OpSum, x)), got)
+	})
+}

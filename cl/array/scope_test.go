@@ -1,0 +1,113 @@
+package array
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/cltest"
+	"github.com/clgo-dev/clgo/internal/check"
+)
+
+func newEngine(t *testing.T, opts ...Option) *Engine {
+	return check.Own(NewEngine(cltest.Open(t).Context(), opts...))(t)
+}
+
+func TestMistakesFailTheScopeWithTheirCause(t *testing.T) {
+	e := anyEngine()
+	other := begin(t, e)
+	foreign := From(other, []float32{1})
+	shared := check.Own(Share(t.Context(), e, []float32{1}))(t)
+	type v = *Array[float32]
+	for want, mistake := range map[string]func(s *Scope, x v){
+		"array: map: bad shape: [2 3] and [2] do not broadcast": func(s *Scope, x v) { Add(s, x, From(s, []float32{1, 2})) },
+		"[4] does not hold 1":          func(s *Scope, _ v) { From(s, []int32{1}, 4) },
+		"negative or too large":        func(s *Scope, _ v) { Full[int32](s, 0, 1<<40, 1<<40) },
+		"cannot reshape [2 3] to [4]":  func(s *Scope, x v) { Copy(s, x.Reshape(4).T()) },
+		"rows 1 to 3 are out of range": func(s *Scope, x v) { Copy(s, x.Rows(1, 3)) },
+		"another scope":                func(s *Scope, _ v) { Copy(s, foreign) },
+		"the array is nil":             func(s *Scope, _ v) { Scan(s, OpSum, v(nil)) },
+		"was released":                 func(s *Scope, x v) { x.T().Release(); Copy(s, x) },
+		"read-only":                    func(s *Scope, x v) { Assign(s, shared, x) },
+		"does not fit dst":             func(s *Scope, x v) { Assign(s, x.Rows(0, 1), x) },
+		"Exclusive does not apply":     func(s *Scope, x v) { Reduce(s, OpSum, x, Exclusive()) },
+		"has no axis 2":                func(s *Scope, x v) { ArgMin(s, x, Axis(2)) },
+		"got 1 arguments":              func(s *Scope, x v) { axpy.Map(s, x) },
+		"parameter a: got the string":  func(s *Scope, x v) { axpy.Map(s, "2", x, x) },
+		"number that fits uint32":      func(s *Scope, _ v) { Add(s, Full[uint32](s, 1, 1), -1) },
+		"distinct names":               func(s *Scope, x v) { Define[int32]("a, a", "a").Map(s, x, x) },
+		"is empty":                     func(s *Scope, x v) { Reduce(s, Op{}, x) },
+		"edges do not rise":            func(s *Scope, x v) { Histogram(s, x, []float32{1, 1}) },
+		"dst has 1 elements":           func(s *Scope, x v) { _ = x.ReadInto(s, make([]float32, 1)) },
+	} {
+		s := check.Must(e.Begin(t.Context()))
+		x := From(s, make([]float32, 6), 2, 3)
+		mistake(s, x)
+		check.Fails(t, check.Err(Reduce(s, OpSum, Scan(s, OpSum, x)).Read(s)), nil, want)
+		check.Fails(t, s.Err(), nil, want)
+		s.End()
+	}
+	other.End()
+	for _, s := range []*Scope{other, nil, {}} {
+		check.Fails(t, check.Err(Copy(s, foreign).Read(s)), ErrScope, "has ended")
+		s.End()
+	}
+}
+
+func TestADeviceWithoutFloat64(t *testing.T) {
+	e := newEngine(t)
+	e.target.float64 = false
+	s := begin(t, e)
+	check.Fails(t, check.Err(Full(s, 1.0, 1).Read(s)), cl.ErrUnsupported, "has no float64")
+}
+
+func TestResultsOutliveTheirScopeAndMixWithKernels(t *testing.T) {
+	e := newEngine(t, WithQueues(1))
+	s := begin(t, e)
+	m := From(s, []float32{1, 2, 3, 4}, 2, 2)
+	k := check.Kernel(t, s.Queue(), `kernel void k(global float *x) { x[get_global_id(0)] *= 10; }`)
+	check.OK(t, s.Queue().Launch(k, cl.Grid(2), m.Buffer(s)))
+	kept := check.Own(m.T().Keep(s))(t)
+	s.End()
+	s = begin(t, e)
+	same(t, read(t, s, kept), []float32{10, 3, 20, 4})
+	check.Holds(t, s.Queue(), kept.Rows(1, 2).Buffer(s), 20, 4)
+}
+
+func TestEndDoesNotBlockAndTheQueueReturnsWhenDrained(t *testing.T) {
+	e := newEngine(t, WithQueues(1))
+	for _, status := range []int{0, -1} { // a failed queue is replaced
+		s := begin(t, e)
+		same(t, read(t, s, From(s, []int32{1})), []int32{1})
+		gate := check.Gate(t, s.Queue())
+		s.End()
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+		check.Fails(t, check.Err(e.Begin(ctx)), context.DeadlineExceeded)
+		cancel()
+		check.OK(t, gate.SetUserEventStatus(status))
+	}
+	s := begin(t, e)
+	same(t, read(t, s, From(s, []int32{2})), []int32{2})
+}
+
+func TestADroppedScopeIsReclaimedAndCounted(t *testing.T) {
+	e := newEngine(t, WithQueues(1))
+	orphan := From(check.Must(e.Begin(t.Context())), []int32{1})
+	check.Eventually(t, "the scope is reclaimed", func() bool { return e.Stats() == Stats{IdleQueues: 1, Abandoned: 1} })
+	check.Equal(t, orphan.Len(), 1)
+}
+
+func TestALongLoopRunsWithinAMemoryLimit(t *testing.T) {
+	s := begin(t, newEngine(t, WithMemoryLimit(10000)))
+	x := Full[float32](s, 0, 1000)
+	for range 100 {
+		next := axpy.Map(s, 1, x, 1)
+		x.Release()
+		axpy.MapInto(s, next, 1, next, 1)
+		x = next
+	}
+	same(t, read(t, s, x), slices.Repeat([]float32{200}, 1000))
+	check.Fails(t, check.Err(Full[float32](s, 0, 2000).Read(s)), cl.ErrMemObjectAllocationFailure, "limit of 10000, with 4000 in use")
+}

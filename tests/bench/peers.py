@@ -1,0 +1,119 @@
+"""Times the Python peers of clgo's benchmarks.
+
+Reads one request a line, "LIBRARY WORK SIZE...", and answers with the median seconds of one call,
+or with "missing". The data is random, and already on the device.
+"""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+Work = Callable[[], object]
+Prepared = tuple[Work, Work]  # the call, and how to wait for the device
+
+
+def pytorch(work: str, n: int, *more: int) -> Prepared:
+    import torch
+
+    torch.backends.cuda.matmul.allow_tf32 = work == "matmul-tf32"
+    if work.startswith("matmul"):
+        kind = {"matmul-float16": torch.half, "matmul-float64": torch.double}.get(work, torch.float)
+        a, b = (torch.rand(n, n, device="cuda").sub(0.5).to(kind) for _ in range(2))
+        return lambda: a @ b, torch.cuda.synchronize
+    if work == "search":
+        vectors, queries = (torch.rand(rows, more[0], device="cuda") for rows in (n, more[1]))
+        return lambda: torch.topk(queries @ vectors.T, 10), torch.cuda.synchronize
+    x, y = torch.rand(n, device="cuda"), torch.rand(n, device="cuda")
+    keys = torch.randint(-(2**31), 2**31 - 1, (n,), dtype=torch.int32, device="cuda")
+    calls: dict[str, Work] = {
+        "copy": lambda: y.copy_(x),
+        "axpy": lambda: torch.add(y, x, alpha=2),
+        "sum": x.sum,
+        "fused": lambda: 2 * x + torch.sin(y),
+        "scan": lambda: torch.cumsum(x, 0),
+        "argsort": lambda: torch.sort(keys, stable=True),
+        "topk": lambda: torch.topk(x, 100),
+        "uniform": x.uniform_,
+    }
+    return calls[work], torch.cuda.synchronize
+
+
+def cupy(work: str, n: int) -> Prepared:
+    import cupy as cp
+
+    keys = cp.random.randint(0, 2**32, n, dtype=cp.int64).astype(cp.uint32)
+    return {"sort": lambda: cp.sort(keys)}[work], cp.cuda.runtime.deviceSynchronize
+
+
+def pyopencl(work: str, n: int) -> Prepared:
+    import numpy as np
+    import pyopencl as cl
+    from pyopencl import algorithm, array, clrandom, elementwise, tools
+
+    queue = cl.CommandQueue(cl.Context(dev_type=cl.device_type.CPU))
+    pool = tools.MemoryPool(tools.ImmediateAllocator(queue))
+    host = np.random.default_rng(1)
+
+    def upload(values: Any) -> Any:
+        return array.to_device(queue, values, allocator=pool)
+
+    x, y, out = (upload(host.random(n, dtype=np.float32)) for _ in range(3))
+    keys, places = upload(host.integers(0, 2**32, n, np.uint32)), upload(np.arange(n, dtype="i4"))
+    generator = clrandom.PhiloxGenerator(queue.context)
+
+    def fused(expression: str) -> Work:
+        parameters = "float *out, float *x, float *y"
+        kernel = elementwise.ElementwiseKernel(queue.context, parameters, f"out[i] = {expression}")
+        return lambda: kernel(out, x, y)
+
+    def radix(parameters: str, names: list[str], *arrays: Any) -> Work:
+        sorter = algorithm.RadixSort(queue.context, parameters, "k[i]", names)
+        return lambda: sorter(*arrays, key_bits=32, allocator=pool)
+
+    makers: dict[str, Callable[[], Work]] = {
+        "copy": lambda: fused("x[i]"),
+        "axpy": lambda: fused("2*x[i] + y[i]"),
+        "sum": lambda: lambda: array.sum(x),
+        "fused": lambda: fused("2*x[i] + sin(y[i])"),
+        "scan": lambda: lambda: array.cumsum(x),
+        "sort": lambda: radix("unsigned *k", ["k"], keys),
+        "argsort": lambda: radix("unsigned *k, int *v", ["k", "v"], keys, places),
+        "uniform": lambda: lambda: generator.fill_uniform(out, queue=queue),
+    }
+    return makers[work](), queue.finish
+
+
+def seconds(call: Work, wait: Work) -> float:
+    """Times batches of about 20 ms, as the Go side does."""
+
+    def batch(count: int) -> float:
+        start = time.perf_counter()
+        for _ in range(count):
+            call()
+        wait()
+        return (time.perf_counter() - start) / count
+
+    batch(2)
+    once = batch(1)
+    count, rounds = max(int(0.02 / once), 1), 3 if once > 0.2 else 9
+    return statistics.median(batch(count) for _ in range(rounds))
+
+
+def main() -> None:
+    libraries: dict[str, Callable[..., Prepared]] = {
+        "PyTorch": pytorch,
+        "CuPy": cupy,
+        "PyOpenCL": pyopencl,
+    }
+    for line in sys.stdin:
+        library, work, *sizes = line.split()
+        try:
+            print(seconds(*libraries[library](work, *map(int, sizes))), flush=True)
+        except (ImportError, KeyError):
+            print("missing", flush=True)
+
+
+if __name__ == "__main__":
+    main()
