@@ -1,0 +1,151 @@
+// One tile of a radix pass. A group sorts TILE keys by one digit in local memory, so that it can
+// write the keys of each digit as one run. It has a work-item for each digit, in teams of 32, which
+// are warps on NVIDIA. A team takes consecutive keys, one for each lane at a time, and ranks each
+// among those with the same digit. Sums over the teams and the digits turn ranks into slots.
+#pragma once
+#include "sort.h"
+#if NVIDIA
+#include "ptx.h"
+#endif
+
+#define TEAM 32
+#define TEAMS (RADIX / TEAM)
+#define TILE (RADIX * PER_ITEM)
+
+#define ITEM ((uint)get_local_id(0))
+#define OWN_LANE (ITEM % TEAM)
+#define OWN_TEAM (ITEM / TEAM)
+
+// Loops over a work-item's keys. Unrolling keeps them in registers, but PoCL compiles it slowly.
+#if NVIDIA
+#define FOR_OWN(i) _Pragma("unroll") for (int i = 0; i < PER_ITEM; i++)
+#else
+#define FOR_OWN(i) _Pragma("nounroll") for (int i = 0; i < PER_ITEM; i++)
+#endif
+
+typedef struct {
+  union {
+    uint lanes[TEAMS][RADIX];  // a bit for each lane whose key has the digit
+    T keys[TILE];
+    Value values[TILE];
+  } stage;
+  ushort counts[TEAMS][RADIX];  // of keys, and then the slot of the first of them
+  long shifts[RADIX];           // from a slot to its column in the output
+  uint sums[RADIX], team_sums[TEAMS];
+} Shared;
+
+// What one work-item holds of a tile.
+typedef struct {
+  long start;
+  uint size;  // past which the tile is padded with keys that come last
+  T keys[PER_ITEM];
+  uint slots[PER_ITEM];
+  uint count, first_slot;  // of the work-item's digit
+} Tile;
+
+INLINE void group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+
+INLINE void team_barrier(void) {
+#if NVIDIA
+  asm volatile("bar.warp.sync -1;" : : : "memory");
+#else
+  group_barrier();
+#endif
+}
+
+// The sum of the values of the work-items before this one.
+INLINE uint sum_before(local Shared* shared, uint value) {
+  uint sum = value;
+#if NVIDIA
+#pragma unroll
+  for (int distance = 1; distance < TEAM; distance *= 2) {
+    const uint below = warp_up(sum, distance);
+    if (OWN_LANE >= distance) sum += below;
+  }
+#else
+  shared->sums[ITEM] = value;
+  group_barrier();
+  for (uint item = ITEM - OWN_LANE; item < ITEM; item++) sum += shared->sums[item];
+#endif
+  if (OWN_LANE == TEAM - 1) shared->team_sums[OWN_TEAM] = sum;
+  group_barrier();
+  for (uint team = 0; team < TEAMS; team++) sum += team < OWN_TEAM ? shared->team_sums[team] : 0;
+  return sum - value;
+}
+
+// Where in the tile a work-item's key i comes from.
+INLINE uint source_of(int i) { return (OWN_TEAM * PER_ITEM + i) * TEAM + OWN_LANE; }
+
+// How many keys with this digit the team has seen before this one.
+INLINE uint rank_in_team(local Shared* shared, uint digit) {
+  local ushort* count = &shared->counts[OWN_TEAM][digit];
+  local uint* lanes = &shared->stage.lanes[OWN_TEAM][digit];
+  atomic_or(lanes, 1u << OWN_LANE);
+  team_barrier();
+  const uint peers = *lanes, seen = *count, below = popcount(peers & ((1u << OWN_LANE) - 1));
+  team_barrier();
+  if (below == 0) {
+    *lanes = 0;
+    *count = seen + popcount(peers);
+  }
+  team_barrier();
+  return seen + below;
+}
+
+// Loads the keys from start up to at most end, ranks them, and counts each digit.
+INLINE void rank_tile(local Shared* shared, Tile* tile, const Row* row, long start, long end, int place) {
+  tile->start = start;
+  tile->size = min(end - start, (long)TILE);
+  global const T* keys = row->keys + start;
+  const T padding = IS_FLOAT(T) ? PASTE(as_, T)(LAST_KEY) : row->descending ? LOWEST : HIGHEST;
+  FOR_OWN(i) tile->keys[i] = source_of(i) < tile->size ? keys[source_of(i)] : padding;
+  for (int team = 0; team < TEAMS; team++) {
+    shared->stage.lanes[team][ITEM] = 0;
+    shared->counts[team][ITEM] = 0;
+  }
+  group_barrier();
+  FOR_OWN(i) tile->slots[i] = rank_in_team(shared, digit_of(row, tile->keys[i], place));
+  group_barrier();
+  tile->count = 0;
+  for (int team = 0; team < TEAMS; team++) tile->count += shared->counts[team][ITEM];
+  if (ITEM == RADIX - 1) tile->count -= TILE - tile->size;
+}
+
+// Puts the keys in local memory, in order.
+INLINE void stage_tile(local Shared* shared, Tile* tile, const Row* row, int place) {
+  uint slot = tile->first_slot = sum_before(shared, tile->count);
+  for (int team = 0; team < TEAMS; team++) {
+    const uint count = shared->counts[team][ITEM];
+    shared->counts[team][ITEM] = slot;
+    slot += count;
+  }
+  group_barrier();
+  FOR_OWN(i) {
+    tile->slots[i] += shared->counts[OWN_TEAM][digit_of(row, tile->keys[i], place)];
+    shared->stage.keys[tile->slots[i]] = tile->keys[i];
+  }
+}
+
+// Writes the staged keys, and then their values. The run of the work-item's digit starts at column.
+INLINE void write_tile(local Shared* shared, const Tile* tile, const Row* row, long column, int place) {
+  shared->shifts[ITEM] = column - tile->first_slot;
+  group_barrier();
+  uchar digits[PER_ITEM];
+  FOR_OWN(i) {
+    const uint slot = i * RADIX + ITEM;
+    const T key = shared->stage.keys[slot];
+    digits[i] = digit_of(row, key, place);
+    if (slot < tile->size) row->keys_out[shared->shifts[digits[i]] + slot] = key;
+  }
+#if HAS_VALUES
+  Value values[PER_ITEM];
+  FOR_OWN(i) values[i] = source_of(i) < tile->size ? value_at(row, tile->start + source_of(i)) : 0;
+  group_barrier();
+  FOR_OWN(i) shared->stage.values[tile->slots[i]] = values[i];
+  group_barrier();
+  FOR_OWN(i) {
+    const uint slot = i * RADIX + ITEM;
+    if (slot < tile->size) row->values_out[shared->shifts[digits[i]] + slot] = shared->stage.values[slot];
+  }
+#endif
+}
