@@ -139,15 +139,18 @@ func (s *sorter) compile(in pairs) {
 	}
 }
 
-// sortPerItem is how many elements of a tile a work-item holds in registers.
+// sortPerItem is how many elements of a tile a work-item holds in registers. The numbers for
+// 32 bits were the fastest on an H100.
 func (t target) sortPerItem(key, value dtype) int {
 	switch {
 	case t.nvidia == 0:
 		return 8
 	case key.size() == 8 || value.size() == 8:
 		return 16
+	case value != noType:
+		return 20
 	}
-	return 24
+	return 32
 }
 
 // args is the arguments for SORT_PARAMETERS in kernels/sort.h, and any that follow them.

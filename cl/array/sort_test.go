@@ -71,8 +71,8 @@ func inOrder[T Number](t *testing.T, got, data []T, order []int32, length int) {
 func eachSortShape[T Number](t *testing.T, test func(t *testing.T, s *Scope, data []T, shape []int, direction OpOption, order []int32)) {
 	shapes := [][]int{{1, 0}, {0, 5}, {3, 1}, {700, 3}, {5, 64}, {5, 65}, {1, 2048}, {2, 2049}}
 	if !testing.Short() {
-		shapes = append(shapes, [][]int{{40000, 2}, {9, 1000}, {3, 4096}, {2, 6145}, {1, minChunk}, {1, minChunk + 1},
-			{3, 49152}, {2, 49153}, {1, 200003}}...)
+		shapes = append(shapes, [][]int{{40000, 2}, {9, 1000}, {3, 4096}, {2, 5121}, {1, 8193}, {1, minChunk}, {1, minChunk + 1},
+			{3, 40960}, {2, 40961}, {1, 200003}}...)
 	}
 	for i, shape := range shapes {
 		data, direction := sortInput[T](product(shape)), []OpOption{Ascending(), Descending()}[i%2]

@@ -57,7 +57,9 @@ GROUP(RADIX) sort_short_rows(SORT_PARAMETERS, int width_bits) {
 INLINE uint count_digit(local uint* counts, const Row* row, long start, long end, int place) {
   counts[ITEM] = 0;
   group_barrier();
+#if NVIDIA
 #pragma unroll 4
+#endif
   for (long i = start + ITEM; i < end; i += RADIX)
     atomic_inc(&counts[digit_of(row, row->keys[i], place)]);
   group_barrier();

@@ -5,10 +5,6 @@
 #pragma once
 #include "sort_tile.h"
 
-INLINE void add_to_shared_word(global ulong* address, ulong amount) {
-  asm volatile("red.global.add.u64 [%0], %1;" : : "l"(address), "l"(amount) : "memory");
-}
-
 // Adds the digits of one chunk to counts, which is rows × PLACES × RADIX.
 GROUP(RADIX) count_all_places(SORT_PARAMETERS, long chunk, long chunks, global ulong* counts) {
   enum { BATCH = 8 };  // loads in flight

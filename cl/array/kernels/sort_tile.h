@@ -5,7 +5,7 @@
 #pragma once
 #include "sort.h"
 #if NVIDIA
-#include "ptx.h"
+#include "sort_ptx.h"
 #endif
 
 #define TEAM 32
@@ -47,7 +47,7 @@ INLINE void group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 
 INLINE void team_barrier(void) {
 #if NVIDIA
-  asm volatile("bar.warp.sync -1;" : : : "memory");
+  warp_barrier();
 #else
   group_barrier();
 #endif
@@ -76,31 +76,46 @@ INLINE uint sum_before(local Shared* shared, uint value) {
 // Where in the tile a work-item's key i comes from.
 INLINE uint source_of(int i) { return (OWN_TEAM * PER_ITEM + i) * TEAM + OWN_LANE; }
 
-// How many keys with this digit the team has seen before this one.
-INLINE uint rank_in_team(local Shared* shared, uint digit) {
-  local ushort* count = &shared->counts[OWN_TEAM][digit];
+// A bit for each lane of the team that has the same digit. The portable form must be undone by
+// clearing the digit's word.
+INLINE uint peers_of(local Shared* shared, uint digit) {
+#if NVIDIA
+  uint peers = ~0u;
+#pragma unroll
+  for (int bit = 0; bit < RADIX_BITS; bit++) peers &= warp_agree(digit, 1u << bit);
+  return peers;
+#else
   local uint* lanes = &shared->stage.lanes[OWN_TEAM][digit];
   atomic_or(lanes, 1u << OWN_LANE);
   team_barrier();
-  const uint peers = *lanes, seen = *count, below = popcount(peers & ((1u << OWN_LANE) - 1));
+  return *lanes;
+#endif
+}
+
+// How many keys with this digit the team has seen before this one.
+INLINE uint rank_in_team(local Shared* shared, uint digit) {
+  local ushort* count = &shared->counts[OWN_TEAM][digit];
+  const uint peers = peers_of(shared, digit);
+  const uint seen = *count, below = popcount(peers & ((1u << OWN_LANE) - 1));
   team_barrier();
   if (below == 0) {
-    *lanes = 0;
     *count = seen + popcount(peers);
+    if (NVIDIA == 0) shared->stage.lanes[OWN_TEAM][digit] = 0;
   }
   team_barrier();
   return seen + below;
 }
 
 // Loads the keys from start up to at most end, ranks them, and counts each digit.
-INLINE void rank_tile(local Shared* shared, Tile* tile, const Row* row, long start, long end, int place) {
+INLINE void rank_tile(local Shared* shared, Tile* tile, const Row* row, long start, long end,
+                      int place) {
   tile->start = start;
   tile->size = min(end - start, (long)TILE);
   global const T* keys = row->keys + start;
   const T padding = IS_FLOAT(T) ? PASTE(as_, T)(LAST_KEY) : row->descending ? LOWEST : HIGHEST;
   FOR_OWN(i) tile->keys[i] = source_of(i) < tile->size ? keys[source_of(i)] : padding;
   for (int team = 0; team < TEAMS; team++) {
-    shared->stage.lanes[team][ITEM] = 0;
+    if (NVIDIA == 0) shared->stage.lanes[team][ITEM] = 0;
     shared->counts[team][ITEM] = 0;
   }
   group_barrier();
@@ -127,7 +142,8 @@ INLINE void stage_tile(local Shared* shared, Tile* tile, const Row* row, int pla
 }
 
 // Writes the staged keys, and then their values. The run of the work-item's digit starts at column.
-INLINE void write_tile(local Shared* shared, const Tile* tile, const Row* row, long column, int place) {
+INLINE void write_tile(local Shared* shared, const Tile* tile, const Row* row, long column,
+                       int place) {
   shared->shifts[ITEM] = column - tile->first_slot;
   group_barrier();
   uchar digits[PER_ITEM];
@@ -145,7 +161,8 @@ INLINE void write_tile(local Shared* shared, const Tile* tile, const Row* row, l
   group_barrier();
   FOR_OWN(i) {
     const uint slot = i * RADIX + ITEM;
-    if (slot < tile->size) row->values_out[shared->shifts[digits[i]] + slot] = shared->stage.values[slot];
+    if (slot < tile->size)
+      row->values_out[shared->shifts[digits[i]] + slot] = shared->stage.values[slot];
   }
 #endif
 }
