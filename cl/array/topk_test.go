@@ -1,0 +1,200 @@
+package array
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/clgo-dev/clgo/internal/check"
+)
+
+// rankOnHost is a stable sort of each row.
+func rankOnHost[T Number](data []T, length int, descending bool) (top []T, indices []int32) {
+	for row := range slices.Chunk(data, max(length, 1)) {
+		order := make([]int32, length)
+		for i := range order {
+			order[i] = int32(i)
+		}
+		slices.SortFunc(order, func(i, j int32) int {
+			// cmp.Compare puts NaN below every number, so the operands swap to put it last.
+			a, b := row[i], row[j]
+			if descending || a != a || b != b {
+				a, b = b, a
+			}
+			return cmp.Or(cmp.Compare(a, b), cmp.Compare(i, j))
+		})
+		for _, i := range order {
+			top, indices = append(top, row[i]), append(indices, i)
+		}
+	}
+	return top, indices
+}
+
+// checkTopK compares both directions with the host, for each k.
+func checkTopK[T Number](t *testing.T, e *Engine, data []T, rows int, ks ...int) {
+	t.Helper()
+	length := len(data) / rows
+	t.Run(fmt.Sprintf("%T %dx%d", data, rows, length), func(t *testing.T) {
+		s := begin(t, e)
+		a := From(s, data, rows, length)
+		for _, direction := range []OpOption{Descending(), Ascending()} {
+			sorted, order := rankOnHost(data, length, direction == Descending())
+			for _, k := range ks {
+				t.Logf("k = %d, %s", k, optionNames[direction.kind])
+				top, indices := TopK(s, a, k, direction)
+				gotTop, gotIndices := read(t, s, top), read(t, s, indices)
+				k = min(k, length)
+				check.Equal(t, slices.Equal(top.Shape(), []int{rows, k}), true)
+				for row := range rows {
+					same(t, gotIndices[row*k:][:k], order[row*length:][:k])
+					same(t, gotTop[row*k:][:k], sorted[row*length:][:k])
+				}
+			}
+		}
+	})
+}
+
+func topKInput[T Number](n int, element func(i int) T) []T {
+	data := make([]T, n)
+	for i := range data {
+		data[i] = element(i)
+	}
+	return data
+}
+
+func TestTopKAroundThresholds(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		random := rand.New(rand.NewPCG(1, 2))
+		normal := func(int) float32 { return float32(random.NormFloat64()) }
+		for _, length := range []int{0, 1, 2, 64, 65, 512, 513} {
+			checkTopK(t, e, topKInput(2*length, normal), 2, 0, 1, 7, 256, 1024)
+		}
+		if testing.Short() {
+			checkTopK(t, e, topKInput(2*8193, normal), 2, 10)
+			checkTopK(t, e, topKInput(4097, normal), 1, 257)
+			return
+		}
+		for _, length := range []int{2048, 2049, 4097, 8192, 8193, 131072, 131073} {
+			checkTopK(t, e, topKInput(2*length, normal), 2, 1, 10, 64, 65, 256, 257, 1024)
+		}
+		checkTopK(t, e, topKInput(1<<21+77, normal), 1, 1, 10, 100, 1024)
+		checkTopK(t, e, topKInput(40001*5, normal), 40001, 3)
+	})
+}
+
+func TestTopKOfOrderedInput(t *testing.T) {
+	n, ks := large(200003), []int{1, 100, 1024}
+	if testing.Short() {
+		ks = []int{20}
+	}
+	for name, element := range map[string]func(int) float32{
+		"sorted":   func(i int) float32 { return float32(i) },
+		"equal":    func(int) float32 { return 3 },
+		"plateaus": func(i int) float32 { return float32(i / 1000) },
+		"sawtooth": func(i int) float32 { return float32(i % 257) },
+		"mostly NaN": func(i int) float32 {
+			if i%4001 == 4000 {
+				return float32(math.Inf(i%2 - 1))
+			}
+			return float32(math.NaN())
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachStrategy(t, func(t *testing.T, e *Engine) { checkTopK(t, e, topKInput(n, element), 1, ks...) })
+		})
+	}
+}
+
+// checkTopKOfExtremes scatters a few special values among many duplicates.
+func checkTopKOfExtremes[T Number](t *testing.T, e *Engine, special ...T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	data := randomInts[T](random, large(30001))
+	for i := range 4 * len(special) {
+		data[random.IntN(len(data))] = special[i%len(special)]
+	}
+	checkTopK(t, e, data, 1, 30)
+}
+
+func TestTopKOfEachType(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		checkTopKOfExtremes[int32](t, e, math.MinInt32, math.MaxInt32)
+		checkTopKOfExtremes[uint32](t, e, 1<<31, math.MaxUint32)
+		checkTopKOfExtremes[int64](t, e, math.MinInt64, math.MaxInt64, 1<<32)
+		checkTopKOfExtremes[uint64](t, e, 1<<63, math.MaxUint64, 1<<32)
+		checkTopKOfExtremes(t, e, float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1)), math.MaxFloat32)
+		if e.target.float64 {
+			checkTopKOfExtremes(t, e, math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), -math.MaxFloat64)
+		}
+	})
+}
+
+func TestTopKKeepsTheSignOfZero(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s, data := begin(t, e), make([]float32, 9001)
+		data[0] = float32(math.Copysign(0, -1))
+		top, indices := TopK(s, From(s, data), 2)
+		same(t, read(t, s, indices), []int32{0, 1})
+		check.Equal(t, math.Signbit(float64(read(t, s, top)[0])), true)
+	})
+}
+
+func TestTopKSortsForALargeK(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		random := rand.New(rand.NewPCG(5, 6))
+		for _, length := range []int{0, 5, large(40001) / 2} {
+			checkTopK(t, e, randomInts[float32](random, 2*length), 2, topKMaxSelected+1, math.MaxInt)
+		}
+	})
+}
+
+func TestTopKAlongAnyAxis(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s := begin(t, e)
+		a := From(s, []float32{1, 9, 4, 7, 2, 4, 3, 8, 6}, 3, 3)
+		for _, test := range []struct {
+			a       *Array[float32]
+			opts    []OpOption
+			shape   []int
+			top     []float32
+			indices []int32
+		}{
+			{a, []OpOption{Axis(0)}, []int{2, 3}, []float32{7, 9, 6, 3, 8, 4}, []int32{1, 0, 2, 2, 2, 0}},
+			{a, []OpOption{AllAxes()}, []int{2}, []float32{9, 8}, []int32{1, 7}},
+			{a.T(), nil, []int{3, 2}, []float32{7, 3, 9, 8, 6, 4}, []int32{1, 2, 0, 2, 2, 0}},
+			{a.Rows(1, 2), nil, []int{1, 2}, []float32{7, 4}, []int32{0, 2}},
+			{a.Rows(0, 0), nil, []int{0, 2}, nil, nil},
+		} {
+			top, indices := TopK(s, test.a, 2, test.opts...)
+			same(t, read(t, s, top), test.top)
+			same(t, read(t, s, indices), test.indices)
+			check.Equal(t, slices.Equal(indices.Shape(), test.shape), true)
+		}
+	})
+}
+
+func TestTopKRefusesBadArguments(t *testing.T) {
+	for name, test := range map[string]struct {
+		shape []int
+		k     int
+		opts  []OpOption
+		want  error
+	}{
+		"negative k":      {[]int{0}, -1, nil, ErrArgument},
+		"both directions": {[]int{0}, 1, []OpOption{Ascending(), Descending()}, ErrArgument},
+		"foreign option":  {[]int{0}, 1, []OpOption{Exclusive()}, ErrArgument},
+		"missing axis":    {[]int{0}, 1, []OpOption{Axis(1)}, ErrShape},
+		"long rows":       {[]int{0, 1 << 31}, 1, nil, ErrIndex},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := begin(t, anyEngine())
+			_, indices := TopK(s, From(s, []float32{}, test.shape...), test.k, test.opts...)
+			if _, err := indices.Read(s); !errors.Is(err, test.want) {
+				t.Errorf("got %v; want %v", err, test.want)
+			}
+		})
+	}
+}
