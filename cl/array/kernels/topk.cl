@@ -77,7 +77,6 @@ GROUP(ITEMS) best_of_blocks(BEST_PARAMETERS) {
     const int count = 1 << (shift - 2);
     Key best = LAST_KEY;
     // Each item starts at another quad of its block, to spread the reads over the banks.
-#pragma unroll 8
     for (int i = 0; i < count; i++)
       best = min(best, quads[item * count + ((i + item) & (count - 1))]);
     bests[row * blocks + (start >> shift) + item] = value_of(best, descending);
