@@ -26,10 +26,11 @@ test-go: setup-test
 	GOEXPERIMENT=cgocheck2 go test -race ./tests/stress
 	bash scripts/entry-points.sh
 
-# Other drivers and libraries: PoCL 6.0 and CLBlast.
+# Other drivers and libraries: PoCL 6.0, CLBlast and Oclgrind.
 test-drivers: setup-drivers
 	OCL_ICD_VENDORS=$(POCL6)/etc/OpenCL/vendors go test -count=1 -timeout 40m ./cl/... ./tests/compat ./tests/interop
 	go test -tags clblast ./tests/interop
+	bash scripts/oclgrind.sh
 
 # The model test, the soak and the fuzzers, at length.
 test-long: setup-test

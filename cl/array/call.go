@@ -18,12 +18,14 @@ type call struct {
 	op    string
 	err   error
 	made  []*block // end releases those that result has not taken
+	room  [2]*block
 }
 
 // call starts an operation. The caller must call end.
 func (s *Scope) call(op string) *call {
 	state := s.open()
 	c := &call{scope: state, target: state.engine.target, owner: s, op: op}
+	c.made = c.room[:0]
 	state.mu.Lock()
 	ended := state.ended
 	c.err = state.err

@@ -1,7 +1,5 @@
 package array
 
-import "fmt"
-
 // Scan returns the running results along an axis: element i combines the elements up to and
 // including i. Options: [Axis], [AllAxes], [Exclusive].
 //
@@ -37,7 +35,7 @@ func (c *call) scanRows(op Op, v view, exclusive bool) view {
 	chunk, byItems := groupScanChunk, c.serial || length <= shortRow
 	switch {
 	case c.nvidia != 0 && !c.serial:
-		if onePass := c.kernels(onePassScan(op, v.dtype))["scan_tiles"]; !byItems {
+		if onePass := c.kernels(program{file: "scan_one_pass.cl", t: v.dtype, op: op})["scan_tiles"]; !byItems {
 			c.scanInOnePass(onePass, out, v, skip)
 			return out
 		}
@@ -61,17 +59,8 @@ func (c *call) scanRows(op Op, v view, exclusive bool) view {
 	return out
 }
 
-// A group of the one-pass scan holds a tile of this many bytes in registers.
-var (
-	tileBytes   = 32 << 10
-	tileThreads = 256
-)
-
-func onePassScan(op Op, t dtype) program {
-	return program{file: "scan_one_pass.cl", t: t, op: op, macros: tileMacros}
-}
-
-var tileMacros = fmt.Sprintf("TILE_BYTES=%d THREADS=%d", tileBytes, tileThreads)
+// tileBytes is TILE_BYTES in kernels/scan_one_pass.cl.
+const tileBytes = 32 << 10
 
 func (c *call) scanInOnePass(k *kernel, out, v view, skip int) {
 	rows, length := v.shape[0], v.shape[1]

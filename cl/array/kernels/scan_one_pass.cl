@@ -6,6 +6,8 @@
 #include "op.h"
 #include "ptx.h"
 
+#define THREADS 128
+#define TILE_BYTES 32768
 #define T4 VECTOR(T, 4)
 #define WORDS (WIDTH(T) / 32)
 #define TILE (TILE_BYTES / (4 * WORDS))
