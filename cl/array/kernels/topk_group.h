@@ -22,8 +22,8 @@ void pool_put(local Pool* pool, int at, Rank rank) {
 }
 
 // A bitonic sort of the first size entries. Every comparison puts the better one first, so any size
-// works without padding. It ends with a barrier unless there is nothing to sort.
-void pool_sort(local Pool* pool, int size) {
+// works without padding.
+void sort_bitonic(local Pool* pool, int size) {
   for (int run = 1, step = 1; run < size;) {
     const int partner = step == run ? 2 * run - 1 : step;
     for (int pair = get_local_id(0); pair < size; pair += ITEMS) {
@@ -39,6 +39,20 @@ void pool_sort(local Pool* pool, int size) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if ((step /= 2) == 0) step = run *= 2;
   }
+}
+
+// Sorts one entry for each item at most, by counting those that precede it. No two may be equal.
+void sort_by_counting(local Pool* pool, int size) {
+  const int item = get_local_id(0);
+  Rank own = LAST_RANK;
+  int place = 0;
+  if (item < size) {
+    own = pool_get(pool, item);
+    for (int i = 0; i < size; i++) place += precedes(pool_get(pool, i), own);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (item < size) pool_put(pool, place, own);
+  barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 typedef struct {
@@ -77,8 +91,9 @@ void offer(Hand* hand, local Pool* pool, Rank limit) {
   }
 }
 
+// An empty hand gives a rank that follows every element's, and is no other item's.
 Rank best_of_hand(const Hand* hand) {
-  Rank best = LAST_RANK;
+  Rank best = rank_of(LAST_KEY, UINT_MAX - get_local_id(0));
 #pragma unroll
   for (int i = 0; i < HAND; i++) {
     if ((hand->waiting >> i & 1) && precedes(hand->ranks[i], best)) best = hand->ranks[i];
@@ -102,7 +117,7 @@ GROUP(ITEMS) select_by_group(SELECT_PARAMETERS) {
   if (sample) pool_put(&pool, item, best_of_hand(&hand));
   if (item == 0) pool.size = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  pool_sort(&pool, sample ? ITEMS : 0);
+  sort_by_counting(&pool, sample ? ITEMS : 0);
   if (sample) limit = pool_get(&pool, k - 1);
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -112,8 +127,10 @@ GROUP(ITEMS) select_by_group(SELECT_PARAMETERS) {
     const int offered = pool.size;
     const bool overflow = offered > POOL;
     if (!overflow && ++round < rounds) deal(&hand, &from, round, rounds);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    pool_sort(&pool, overflow || round == rounds ? min(offered, POOL) : 0);
+    // A sort of nothing stands in for a branch, so that every item meets every barrier.
+    const int to_sort = overflow || round == rounds ? min(offered, POOL) : 0;
+    sort_by_counting(&pool, to_sort <= ITEMS ? to_sort : 0);
+    sort_bitonic(&pool, to_sort <= ITEMS ? 0 : to_sort);
     if (overflow) limit = pool_get(&pool, k - 1);
     if (overflow && item == 0) pool.size = k;
     barrier(CLK_LOCAL_MEM_FENCE);
