@@ -2,12 +2,21 @@
 # Runs every portable kernel of cl/array under Oclgrind, and fails on a race or a stray access.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-mkdir -p build/oclgrind
-rm -f build/oclgrind/log
-go test -c -o build/oclgrind/array.test ./cl/array
-# Oclgrind runs commands only when they are waited for, which the skipped test does not allow for.
-CLGO_DEVICE=oclgrind oclgrind --data-races --uniform-writes --log build/oclgrind/log \
-  build/oclgrind/array.test -test.short -test.timeout 40m -test.skip EndDoesNotBlock "$@"
+dir=$PWD/build/oclgrind
+rm -rf "$dir"
+mkdir -p "$dir"
+export CLGO_DEVICE=oclgrind
+
+# The wrapper preloads its own OpenCL, which clgo must find.
+go build -o "$dir/hello" ./examples/hello
+[ "$(oclgrind "$dir/hello")" = "[2.5 5 7.5]" ]
+
+# Oclgrind is not thread-safe, so the tests reach it as an ICD behind the test driver. It blocks in
+# a flush, which the skipped test does not allow for.
+find /usr/lib -name liboclgrind-rt-icd.so -print -quit >"$dir/oclgrind.icd"
+go test -c -tags spy -o "$dir/array.test" ./cl/array
+OCL_ICD_VENDORS=$dir SPY_PRETEND=serial OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 \
+  OCLGRIND_LOG=$dir/log "$dir/array.test" -test.short -test.timeout 40m -test.skip EndDoesNotBlock "$@"
 if [ -s build/oclgrind/log ]; then
   head -n 60 build/oclgrind/log
   exit 1

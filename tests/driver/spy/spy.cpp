@@ -15,6 +15,7 @@ namespace spy {
 namespace {
 
 struct State {
+  std::recursive_mutex turn;
   std::mutex mutex;
   std::map<std::string_view, int64_t> calls;
   std::map<std::string_view, std::vector<uint64_t>> arguments;
@@ -117,6 +118,8 @@ struct Hook<Member, R (*)(Params...)> {
       if (errcode != nullptr) *errcode = failure;
       return (R)(intptr_t)(std::is_same_v<R, cl_int> ? failure : 0);
     }
+    std::unique_lock turn(state().turn, std::defer_lock);
+    if (pretends("serial")) turn.lock();
     const auto pretended = pretend(call);
     const uint64_t result = pretended ? *pretended : forward(args...);
     if (std::is_same_v<R, cl_int> ? (cl_int)result == CL_SUCCESS : result != 0) {

@@ -6,6 +6,7 @@
 //   1.2       the platform claims OpenCL 1.2, and a newer call ends the process
 //   discrete  the device claims memory of its own
 //   features  the device claims what no driver at hand has; see features.cpp
+//   serial    the real driver gets one call at a time, as Oclgrind needs
 // SPY_LOG names a file to which each entry point's name is added when it is first called.
 #pragma once
 
