@@ -1,0 +1,86 @@
+package array
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/clgo-dev/clgo/internal/check"
+)
+
+// A productCase is a call of Gemm. skip is how many elements lie before each matrix in its buffer.
+type productCase struct {
+	batch, m, n, k, skip   int
+	transposeA, transposeB bool
+	oneB                   bool // b is the same for the whole batch
+	alpha, beta            float64
+}
+
+// checkProduct compares Gemm on random data with float64 in plain Go: every element of a small
+// result, and a sample and the corners of a large one. With beta zero, dst starts as NaN.
+// tolerance bounds the error relative to the size of a typical element.
+func checkProduct[T Float](t *testing.T, e *Engine, p productCase, tolerance float64, opts ...OpOption) {
+	t.Helper()
+	s := begin(t, e)
+	defer s.End()
+	stream := uint64(0)
+	matrix := func(batch, rows, columns int, transpose bool) (*Array[T], []float64) {
+		stream++
+		n := batch * rows * columns
+		a := Convert[T](s, Sub(s, Uniform[float64](s, Seed{Key: 9, Stream: stream}, p.skip+n), 0.5)).Rows(p.skip, p.skip+n)
+		if transpose {
+			a = a.Reshape(batch, columns, rows).T()
+		} else {
+			a = a.Reshape(batch, rows, columns)
+		}
+		return a, read(t, s, Convert[float64](s, a))
+	}
+	a, x := matrix(p.batch, p.m, p.k, p.transposeA)
+	b, y := matrix(p.batch, p.k, p.n, p.transposeB)
+	bStep := p.k * p.n
+	if p.oneB {
+		if b, bStep = b.Rows(0, 1), 0; p.transposeB {
+			b = b.T().Reshape(p.n, p.k).T()
+		} else {
+			b = b.Reshape(p.k, p.n)
+		}
+	}
+	dst, before := matrix(p.batch, p.m, p.n, false)
+	if p.beta == 0 {
+		Assign(s, dst, Convert[T](s, Full(s, math.NaN())))
+	}
+	Gemm(s, p.alpha, a, b, p.beta, dst, opts...)
+	got := read(t, s, Convert[float64](s, dst))
+
+	random, typical := rand.New(rand.NewPCG(7, 7)), math.Abs(p.alpha)*math.Sqrt(float64(p.k))/12+math.Abs(p.beta)/4
+	for i, value := range got {
+		batch, row, column := i/(p.m*p.n), i/p.n%p.m, i%p.n
+		corner := (row == 0 || row == p.m-1) && (column == 0 || column == p.n-1)
+		if !corner && !math.IsNaN(value) && random.IntN(len(got)*p.k+1) > 1<<24 {
+			continue
+		}
+		sum := 0.0
+		for j := range p.k {
+			sum += x[(batch*p.m+row)*p.k+j] * y[batch*bStep+j*p.n+column]
+		}
+		if want := p.alpha*sum + p.beta*before[i]; !(math.Abs(value-want) <= tolerance*typical) {
+			t.Fatalf("%T %+v: element (%d, %d, %d) is %v; want %v", *new(T), p, batch, row, column, value, want)
+		}
+	}
+}
+
+func TestMatMulShapes(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s := begin(t, e)
+		m, v := From(s, []float32{1, 2, 3, 4, 5, 6}, 2, 3), From(s, []float32{1, 10, 100})
+		same(t, read(t, s, MatMul(s, m, v)), []float32{321, 654})
+		same(t, read(t, s, MatMul(s, v, m.T())), []float32{321, 654})
+		same(t, read(t, s, MatMul(s, v, v)), []float32{10101})
+		square := MatMul(s, m, m.T())
+		Gemm(s, 1, square, square, -1, square)
+		same(t, read(t, s, square), []float32{1206, 2880, 2880, 6876})
+		Gemm(s, 0, Full(s, float32(math.NaN()), 2, 2), square, 0.5, square)
+		same(t, read(t, s, square), []float32{603, 1440, 1440, 3438})
+		check.Fails(t, check.Err(MatMul(s, m, m).Read(s)), ErrShape, "cannot multiply [2 3] by [2 3]")
+	})
+}
