@@ -24,6 +24,7 @@ test-core: setup-test
 test-go: setup-test
 	go test -race -timeout 40m ./...
 	GOEXPERIMENT=cgocheck2 go test -race ./tests/stress
+	cd examples/search && go test -race ./...
 	bash scripts/entry-points.sh
 
 # Other drivers and libraries: PoCL 6.0, CLBlast and Oclgrind.
@@ -50,7 +51,8 @@ bench: setup-bench
 # The tests, benchmarks and examples as programs in build/bin, for a host without Go.
 binaries: setup-run
 	go build -ldflags=-s -o build/bin/ ./tests/bench ./examples/blur
-	go test -c -ldflags=-s -o build/bin/ ./cl ./examples/blur ./tests/compat ./tests/interop ./tests/stress
+	go test -c -ldflags=-s -o build/bin/ ./cl ./cl/array ./cl/clgonum ./examples/blur ./tests/compat ./tests/interop ./tests/stress
+	cd examples/search && go build -ldflags=-s -o ../../build/bin/ . ./load
 
 setup-%:
 	@bash scripts/setup.sh $*

@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,6 +23,10 @@ var python = flag.String("python", "python3", "a Python with PyTorch and CuPy fo
 var peers = sync.OnceValues(func() (io.Writer, *bufio.Reader) {
 	command := exec.Command(*python, "-W", "ignore", "-c", peersSource)
 	command.Stderr = os.Stderr
+	// These would hold OpenBLAS to the kernels of an older processor.
+	command.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "OPENBLAS_CORETYPE=") || strings.HasPrefix(v, "OPENBLAS_L2_SIZE=")
+	})
 	requests, answers := must(command.StdinPipe()), must(command.StdoutPipe())
 	check(command.Start())
 	return requests, bufio.NewReader(answers)

@@ -85,6 +85,13 @@ def pyopencl(work: str, n: int) -> Prepared:
     return makers[work](), queue.finish
 
 
+def openblas(work: str, n: int) -> Prepared:
+    import numpy as np
+
+    a, b = (np.random.default_rng(seed).random((n, n), dtype=np.float32) for seed in (1, 2))
+    return {"matmul": lambda: a @ b}[work], lambda: None
+
+
 def seconds(call: Work, wait: Work) -> float:
     """Times batches of about 20 ms, as the Go side does."""
 
@@ -104,6 +111,8 @@ def seconds(call: Work, wait: Work) -> float:
 def main() -> None:
     libraries: dict[str, Callable[..., Prepared]] = {
         "PyTorch": pytorch,
+        "cuBLAS": pytorch,
+        "OpenBLAS": openblas,
         "CuPy": cupy,
         "PyOpenCL": pyopencl,
     }

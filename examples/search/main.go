@@ -1,0 +1,92 @@
+// Search serves exact top-k cosine search over HTTP.
+//
+//	POST /search   {"vector": [...], "k": 10}
+//	GET  /healthz
+//	GET  /metrics
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/examples/search/vectors"
+)
+
+var (
+	address = flag.String("listen", "127.0.0.1:8080", "the address to listen on")
+	file    = flag.String("vectors", "", "a .npy file with a row for each vector; without it they are random")
+	rows    = flag.Int("rows", 100000, "how many random vectors")
+	dim     = flag.Int("dim", 768, "the length of random vectors")
+	seed    = flag.Uint64("seed", 1, "the seed of random vectors")
+	devices = flag.String("devices", "", "devices to shard over, such as 0:0,0:1; the default is the best one")
+	timeout = flag.Duration("timeout", time.Second, "each query's deadline")
+	backlog = flag.Int("backlog", 256, "how many queries may wait before the rest get a 503")
+)
+
+func main() {
+	flag.Parse()
+	if flag.NArg() > 0 || min(*rows, *dim, *backlog) < 1 || *timeout <= 0 || *rows > 1<<36 / *dim {
+		fmt.Fprintln(os.Stderr, "search takes only flags; sizes and times must be positive, and rows × dim at most 2^36")
+		os.Exit(2)
+	}
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func load(ctx context.Context) (x *index, err error) {
+	var chosen []*cl.Device
+	for spec := range strings.SplitSeq(*devices, ",") {
+		device, err := cl.FindDevice(spec)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, device)
+	}
+	var set vectors.Set
+	if *file == "" {
+		set = vectors.Random(*seed, *rows, *dim)
+	} else if set, err = vectors.Load(*file); err != nil {
+		return nil, err
+	}
+	return newIndex(ctx, chosen, set)
+}
+
+func run() error {
+	stopping, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	defer stop()
+	x, err := load(stopping)
+	if err != nil {
+		return err
+	}
+	debug.FreeOSMemory() // the host's copy of the vectors
+	listener, err := net.Listen("tcp", *address)
+	if err != nil {
+		return err
+	}
+	b := &batcher{x, *timeout, make(chan *query, *backlog)}
+	go b.run(context.Background()) // it outlasts the shutdown, which waits for its answers
+	server := &http.Server{Handler: b.routes(), ReadTimeout: 10 * time.Second, WriteTimeout: *timeout + 20*time.Second, IdleTimeout: time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	log.Printf("listening on http://%s", listener.Addr())
+	select {
+	case err := <-failed:
+		return err
+	case <-stopping.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), server.WriteTimeout)
+	defer cancel()
+	return server.Shutdown(ctx)
+}
