@@ -140,7 +140,7 @@ func (s *sorter) compile(in pairs) {
 }
 
 // sortPerItem is how many elements of a tile a work-item holds in registers. The numbers for
-// 32 bits were the fastest on an H100.
+// 32 bits were timed on an H100, and neighbouring numbers differ by up to a quarter.
 func (t target) sortPerItem(key, value dtype) int {
 	switch {
 	case t.nvidia == 0:

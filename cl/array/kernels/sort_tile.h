@@ -146,6 +146,11 @@ INLINE void write_tile(local Shared* shared, const Tile* tile, const Row* row, l
                        int place) {
   shared->shifts[ITEM] = column - tile->first_slot;
   group_barrier();
+#if HAS_VALUES
+  // These loads are in flight while the keys are written.
+  Value values[PER_ITEM];
+  FOR_OWN(i) values[i] = source_of(i) < tile->size ? value_at(row, tile->start + source_of(i)) : 0;
+#endif
   uchar digits[PER_ITEM];
   FOR_OWN(i) {
     const uint slot = i * RADIX + ITEM;
@@ -154,8 +159,6 @@ INLINE void write_tile(local Shared* shared, const Tile* tile, const Row* row, l
     if (slot < tile->size) row->keys_out[shared->shifts[digits[i]] + slot] = key;
   }
 #if HAS_VALUES
-  Value values[PER_ITEM];
-  FOR_OWN(i) values[i] = source_of(i) < tile->size ? value_at(row, tile->start + source_of(i)) : 0;
   group_barrier();
   FOR_OWN(i) shared->stage.values[tile->slots[i]] = values[i];
   group_barrier();
