@@ -5,7 +5,7 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 PYTHON ?= /usr/bin/python3
 POCL6 := $(CURDIR)/build/tools/pocl6
 
-.PHONY: demo test test-core test-go test-drivers test-long lint bench binaries
+.PHONY: demo test test-core test-go test-drivers test-install test-remote test-long lint bench binaries
 
 # Blurs IMAGE, or a drawing, into blurred.png.
 demo: setup-run
@@ -32,6 +32,16 @@ test-drivers: setup-drivers
 	OCL_ICD_VENDORS=$(POCL6)/etc/OpenCL/vendors go test -count=1 -timeout 40m ./cl/... ./tests/compat ./tests/interop
 	go test -tags clblast ./tests/interop
 	bash scripts/oclgrind.sh
+
+test-install: setup-install
+	bash tests/install/run.sh
+
+# pocld listens on every interface, so it runs in a network namespace with only a loopback.
+test-remote: setup-drivers
+	go test -c -tags remote -o build/remote/ ./tests/remote
+	cd examples/search && go build -o ../../build/remote/ .
+	PATH=$(POCL6)/bin:$$PATH OCL_ICD_VENDORS=$(POCL6)/etc/OpenCL/vendors SEARCH=build/remote/search CLGO_TEST_NAMESPACE=1 \
+		unshare --net --map-root-user sh -c 'ip link set lo up && build/remote/remote.test -test.v -test.timeout 3m'
 
 # The model test, the soak and the fuzzers, at length.
 test-long: setup-test

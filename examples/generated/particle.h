@@ -1,0 +1,5 @@
+#pragma once
+
+typedef struct {
+  float2 position, velocity;
+} particle;
