@@ -53,6 +53,14 @@ func targetOf(d *cl.Device) target {
 	return t
 }
 
+// items is ITEMS in kernels/common.h.
+func (t target) items() int {
+	if t.serial {
+		return 1
+	}
+	return 256
+}
+
 // An Option configures an [Engine].
 type Option func(*engineConfig)
 

@@ -1,6 +1,7 @@
 package array
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -128,7 +129,8 @@ func (e *Engine) compile(p program) (map[string]*kernel, error) {
 	kernels := map[string]*kernel{}
 	for name, k := range all {
 		group, groupErr := k.CompileWorkGroupSize(e.device)
-		kernels[name], err = &kernel{k, group[0]}, errors.Join(err, groupErr)
+		// PoCL-Remote does not report the size, which for every portable kernel is ITEMS.
+		kernels[name], err = &kernel{k, cmp.Or(group[0], e.target.items())}, errors.Join(err, groupErr)
 	}
 	if err == nil && e.target.serial {
 		err = e.prime(kernels)

@@ -1,0 +1,87 @@
+// Package docs checks the manual: its Go code compiles, and its links lead somewhere.
+package docs
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/clgo-dev/clgo/internal/check"
+)
+
+func pages() []string { return append(check.Must(filepath.Glob("../../docs/*.md")), "../../README.md") }
+
+// A fragment may use these imports and variables.
+const prelude = `package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"gonum.org/v1/gonum/blas/blas64"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/array"
+	"github.com/clgo-dev/clgo/cl/clgonum"
+)
+
+var (
+	_      = []any{errors.Is, fmt.Sprint, os.Open, time.Now, blas64.Use, clgonum.NewBLAS}
+	ctx    context.Context
+	c      *cl.Context
+	q      *cl.CommandQueue
+	kernel *cl.Kernel
+	x      *cl.Buffer[float32]
+	engine *array.Engine
+	s      *array.Scope
+)
+
+func main() {}
+`
+
+func TestTheCodeCompiles(t *testing.T) {
+	code, hello := prelude, ""
+	for _, page := range pages() {
+		text := string(check.Must(os.ReadFile(page)))
+		for _, at := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatchIndex(text, -1) {
+			block := text[at[2]:at[3]]
+			if strings.HasPrefix(block, "package ") {
+				hello = block
+				continue
+			}
+			line := strings.Count(text[:at[2]], "\n") + 1
+			code += fmt.Sprintf("func _() (err error) {\n//line %s:%d\n%sreturn\n}\n", filepath.Base(page), line, block)
+		}
+	}
+	example := string(check.Must(os.ReadFile("../../examples/hello/main.go")))
+	check.Equal(t, hello, example[strings.Index(example, "package "):])
+	check.Equal(t, strings.Count(code, "//line") > 8, true)
+
+	file := filepath.Join(t.TempDir(), "fragments.go")
+	check.OK(t, os.WriteFile(file, []byte(code), 0o666))
+	if output, err := exec.Command("go", "vet", file).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for _, page := range pages() {
+		for _, m := range regexp.MustCompile(`\]\(([\w./-]+)(?:#([\w-]+))?\)`).FindAllStringSubmatch(string(check.Must(os.ReadFile(page))), -1) {
+			if strings.ContainsAny(m[1], "./") { // and not a call of a generic function
+				target := filepath.Join(filepath.Dir(page), m[1])
+				text, _ := os.ReadFile(target)
+				headings := strings.ReplaceAll(strings.ToLower(string(text)), " ", "-")
+				if _, err := os.Stat(target); err != nil || m[2] != "" && !strings.Contains(headings, "#-"+m[2]+"\n") {
+					t.Errorf("%s: %s leads nowhere", page, m[0])
+				}
+			}
+		}
+	}
+}
