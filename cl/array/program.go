@@ -22,6 +22,13 @@ type program struct {
 	formula formula // the macros of formula.h, if it does
 	op      Op      // the macros of op.h, if it does
 	macros  string  // any others, as "NAME=value" separated by spaces
+	prober  prober  // if the kernels must prove themselves before their first use
+}
+
+// A prober tries a program's kernels on the device. It must be comparable. It reports a wrong result
+// as [cl.ErrBuildProgramFailure], which the engine remembers.
+type prober interface {
+	probe(*Engine, map[string]*kernel) error
 }
 
 // A kernel knows its group size, which its source fixes with GROUP.
@@ -45,6 +52,16 @@ func (p *compiled) release() {
 
 // kernels returns a program's kernels by name, or none if the call fails.
 func (c *call) kernels(p program) map[string]*kernel {
+	built := c.await(p)
+	if built == nil {
+		return nil
+	}
+	c.check(built.err)
+	return built.kernels
+}
+
+// await returns the outcome of a program's compilation, or nil if the call fails first.
+func (c *call) await(p program) *compiled {
 	if !c.ok() {
 		return nil
 	}
@@ -59,8 +76,7 @@ func (c *call) kernels(p program) map[string]*kernel {
 			return nil
 		}
 	}
-	c.check(built.err)
-	return built.kernels
+	return built
 }
 
 // compiled starts the compilation if it is new. It runs on, whatever becomes of the request.
@@ -132,6 +148,9 @@ func (e *Engine) compile(p program) (map[string]*kernel, error) {
 	}
 	if err == nil && e.target.serial {
 		err = e.prime(kernels)
+	}
+	if err == nil && p.prober != nil {
+		err = p.prober.probe(e, kernels)
 	}
 	if err != nil {
 		for _, k := range all {
