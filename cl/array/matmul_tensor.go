@@ -36,6 +36,10 @@ func (c *call) multiplyOnTensorCores(g *gemm) bool {
 	if built == nil || built.err != nil || !fillsTensorTiles(g) {
 		return false
 	}
+	// An empty batch only looks up the programs for the sizes that tensor cores decline.
+	empty := *g
+	empty.batch = 0
+	c.multiplyPortably(&empty)
 	p.launch(c, built.kernels, g)
 	return true
 }

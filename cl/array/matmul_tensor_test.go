@@ -1,6 +1,7 @@
 package array
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"testing"
@@ -94,6 +95,22 @@ func TestTensorCoresIgnoreWhatSurroundsAnOperand(t *testing.T) {
 		want := read(t, s, Full(s, float64(side), side, side))
 		same(t, read(t, s, MatMul(s, a, a)), want)
 		same(t, read(t, s, MatMul(s, a.T(), a.T())), want)
+	}
+}
+
+func TestTensorProductOfAnySizeWarmsTheEngine(t *testing.T) {
+	shared := tensorEngine(t)
+	for _, sides := range [][]int{{2, 256, 257}, {256, 2, 257}} {
+		e, programs := check.Must(NewEngine(shared.context)), 0
+		defer e.Release()
+		for _, side := range sides {
+			check.OK(t, e.Warm(t.Context(), func(s *Scope) {
+				a := Full(s, 1.0, side, side)
+				MatMul(s, a, a)
+			}))
+			programs = cmp.Or(programs, e.Stats().Programs)
+			check.Equal(t, e.Stats().Programs, programs)
+		}
 	}
 }
 
