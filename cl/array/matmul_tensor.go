@@ -15,6 +15,8 @@ const (
 	// Below these, most of a tile would be padding.
 	minTensorSide   = 16
 	minTensorVolume = 64 * 64 * 64
+
+	longTensorDepth = 4096    // from here on it pays to share k among groups
 	maxTensorSide   = 1 << 30 // the kernel counts along a side in an int
 )
 
@@ -33,7 +35,7 @@ func (c *call) multiplyOnTensorCores(g *gemm) bool {
 	// The program comes before the sizes, so that a small product warms the engine for a large one.
 	p := tensorProduct{g.out.dtype, g.a.transposed, g.b.transposed}
 	built := c.await(p.program())
-	if built == nil || built.err != nil || !fillsTensorTiles(g) {
+	if built == nil || built.err != nil || !c.suitsTensorCores(g) {
 		return false
 	}
 	// An empty batch only looks up the programs for the sizes that tensor cores decline.
@@ -44,9 +46,19 @@ func (c *call) multiplyOnTensorCores(g *gemm) bool {
 	return true
 }
 
-func fillsTensorTiles(g *gemm) bool {
-	return g.batch > 0 && min(g.m, g.n, g.k) >= minTensorSide && max(g.m, g.n, g.k) <= maxTensorSide &&
-		g.m*g.n >= ceilDiv(minTensorVolume, g.k)
+// suitsTensorCores reports whether a product's sizes make them the faster strategy.
+func (t target) suitsTensorCores(g *gemm) bool {
+	if g.batch == 0 || min(g.m, g.n, g.k) < minTensorSide || max(g.m, g.n, g.k) > maxTensorSide {
+		return false
+	}
+	// One group sums all of k, so a small result leaves most units idle. If k is long, the portable
+	// strategy, which shares it out, wins below this fraction of a tile for each unit.
+	share := 5
+	if g.out.dtype == f16 {
+		share = 32
+	}
+	idle := g.batch*g.m*g.n < t.units*tensorTile*tensorTile/share
+	return g.m*g.n >= ceilDiv(minTensorVolume, g.k) && !(idle && g.k >= longTensorDepth)
 }
 
 func (p tensorProduct) launch(c *call, kernels map[string]*kernel, g *gemm) {

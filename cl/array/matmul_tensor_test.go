@@ -80,6 +80,26 @@ func TestTensorCoresDeclineWhatDoesNotSuitThem(t *testing.T) {
 	}
 }
 
+func TestTensorCoresLeaveASmallDeepProductToBeSharedOut(t *testing.T) {
+	for _, p := range []struct {
+		t              dtype
+		batch, side, k int
+		want           bool
+	}{
+		{f16, 1, 256, 2048, true},
+		{f16, 1, 256, 65536, false},
+		{f16, 64, 256, 65536, true},
+		{f16, 1, 512, 16384, true},
+		{f64, 1, 512, 16384, false},
+		{f64, 1, 4096, 4096, true},
+	} {
+		g := &gemm{out: view{dtype: p.t}, batch: p.batch, m: p.side, n: p.side, k: p.k}
+		if got := (target{units: 132}).suitsTensorCores(g); got != p.want {
+			t.Errorf("%+v: got %t", p, got)
+		}
+	}
+}
+
 func TestTensorTF32RoundsToNearest(t *testing.T) {
 	const side, ulp = 64, 1.0 / 1024
 	s := begin(t, tensorEngine(t))
