@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,6 +53,30 @@ func TestDevicePropertiesAgreeWithAKernelsView(t *testing.T) {
 	check.Equal(t, len(d.MaxWorkItemSizes()), d.MaxWorkItemDimensions())
 	check.Equal(t, strings.HasPrefix(d.Version(), "OpenCL "+d.NumericVersion().String()), true)
 	check.Equal(t, d.Platform().NumericVersion().AtLeast(1, 2), true)
+}
+
+// Each getter is named after its CL_DEVICE_ constant, which clinfo prints.
+func TestDeviceGettersAgreeWithClinfo(t *testing.T) {
+	d := check.Must(cl.FindDevice(""))
+	place := fmt.Sprintf("%d:0", slices.Index(check.Must(cl.GetPlatforms()), d.Platform()))
+	theirs := map[string]string{}
+	raw := string(check.Must(exec.Command("clinfo", "--raw", "-d", place).Output()))
+	for _, m := range regexp.MustCompile(`CL_DEVICE_(\w+) +(\S.*)`).FindAllStringSubmatch(raw, -1) {
+		theirs[strings.ReplaceAll(m[1], "_", "")] = strings.NewReplacer("CL_TRUE", "true", "CL_FALSE", "false").Replace(m[2])
+	}
+	compared := 0
+	for i := range reflect.TypeOf(d).NumMethod() {
+		name := reflect.TypeOf(d).Method(i).Name
+		switch reflect.ValueOf(d).Method(i).Interface().(type) {
+		case func() int, func() int64, func() bool, func() string:
+			if want, ok := theirs[strings.ToUpper(name)]; ok && name != "VendorID" { // which it prints in hexadecimal
+				got := fmt.Sprint(reflect.ValueOf(d).Method(i).Call(nil)[0])
+				check.Equal(t, strings.Fields(name+" "+got), strings.Fields(name+" "+want))
+				compared++
+			}
+		}
+	}
+	check.Equal(t, compared > 60, true)
 }
 
 func TestContextFromTypeReadsBackItsProperties(t *testing.T) {

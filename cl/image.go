@@ -19,7 +19,7 @@ type ImageDescription struct {
 type wireDescription struct {
 	kind                                               uint32
 	width, height, depth, layers, rowPitch, slicePitch int
-	mipLevels, samples                                 uint32
+	_, _                                               uint32 // mip levels and samples
 	buffer                                             uintptr
 }
 
@@ -78,7 +78,7 @@ func (c *Context) CreateImage(flags MemFlag, imageFormat ImageFormat, imageDesc 
 
 // CreateImageWithProperties is [Context.CreateImage] with an extension's properties. It needs
 // OpenCL 3.0.
-func (c *Context) CreateImageWithProperties(properties []MemProperty, flags MemFlag, format ImageFormat, desc ImageDescription, data []byte) (*MemObject, error) {
+func (c *Context) CreateImageWithProperties(properties []Property, flags MemFlag, format ImageFormat, desc ImageDescription, data []byte) (*MemObject, error) {
 	m, err := c.createImage(terminated(properties), flags, format, desc, data)
 	return m, wrap("create image", err)
 }
@@ -123,7 +123,7 @@ func (c *Context) checkImage(format ImageFormat, d *ImageDescription) (int, erro
 	return size, c.checkSize(size)
 }
 
-func (c *Context) createImage(properties []MemProperty, flags MemFlag, format ImageFormat, d ImageDescription, data []byte) (*MemObject, error) {
+func (c *Context) createImage(properties []Property, flags MemFlag, format ImageFormat, d ImageDescription, data []byte) (*MemObject, error) {
 	size, err := c.checkImage(format, &d)
 	if err != nil {
 		return nil, err

@@ -64,10 +64,6 @@ func (t MemObjectType) String() string {
 	return enumName(t, MemObjectTypeBuffer, "Buffer Image2D Image3D Image2DArray Image1D Image1DArray Image1DBuffer Pipe")
 }
 
-// A MemProperty is one name and value of cl_mem_properties, which only extensions define.
-// The driver trusts the value.
-type MemProperty struct{ Name, Value uint64 }
-
 func (m *MemObject) handle() *core.Handle { return &orEmpty(m).h }
 
 func (m *MemObject) init(c *Context, id core.ID, kind MemObjectType, size int) *MemObject {
@@ -112,7 +108,7 @@ func (c *Context) CreateBufferUnsafe(flags MemFlag, size int, dataPtr unsafe.Poi
 
 // CreateBufferWithProperties makes a buffer of size bytes with an extension's properties. It needs
 // OpenCL 3.0. data is nil, or holds at least size bytes.
-func (c *Context) CreateBufferWithProperties(properties []MemProperty, flags MemFlag, size int, data []byte) (*MemObject, error) {
+func (c *Context) CreateBufferWithProperties(properties []Property, flags MemFlag, size int, data []byte) (*MemObject, error) {
 	const op = "create buffer"
 	if data != nil && len(data) < size {
 		return nil, wrap(op, refuse(ErrInvalidValue, "data has %d bytes, and size is %d", len(data), size))
@@ -124,12 +120,7 @@ func (c *Context) CreateBufferWithProperties(properties []MemProperty, flags Mem
 	return m, nil
 }
 
-// terminated copies properties, and ends them with a zero name.
-func terminated(properties []MemProperty) []MemProperty {
-	return append(properties[:len(properties):len(properties)], MemProperty{})
-}
-
-func (c *Context) createBuffer(m *MemObject, properties []MemProperty, flags MemFlag, size int, host unsafe.Pointer) error {
+func (c *Context) createBuffer(m *MemObject, properties []Property, flags MemFlag, size int, host unsafe.Pointer) error {
 	if err := c.checkSize(size); err != nil {
 		return err
 	}
@@ -217,9 +208,10 @@ func (m *MemObject) Offset() (int, error) { return m.info(0x1108).size().get() }
 // UsesSVMPointer reports whether the buffer was made over shared virtual memory.
 func (m *MemObject) UsesSVMPointer() (bool, error) { return m.info(0x1109).bool().get() }
 
-// Properties reads back the properties that the object was made with. It needs OpenCL 3.0.
-func (m *MemObject) Properties() ([]MemProperty, error) {
-	return then(list[MemProperty](m.info(0x110A)), func(all []MemProperty) []MemProperty {
-		return all[:max(len(all)-1, 0)]
-	}).get()
+// PropertyList reads back the properties that the object was made with. It needs OpenCL 3.0.
+func (m *MemObject) PropertyList() ([]Property, error) {
+	if m.Type() == MemObjectTypePipe {
+		return ask("clGetPipeInfo", m.handle(), 0x1122).properties().get()
+	}
+	return m.info(0x110A).properties().get()
 }

@@ -99,7 +99,7 @@ func TestNoArgumentsCrashALiveObject(t *testing.T) {
 		v := reflect.New(wanted).Elem()
 		numbers := []int64{0, 0, 1, 1, 1, 2, 4, 4, 16, -1, 1 << 31, 1 << 40, math.MaxInt64, math.MinInt64}
 		switch kind := wanted.Kind(); {
-		case wanted == reflect.TypeFor[[][]byte](), wanted == reflect.TypeFor[[]cl.MemProperty](): // trusted
+		case wanted == reflect.TypeFor[[][]byte](), wanted == reflect.TypeFor[[]cl.Property](): // trusted
 		case v.CanInt():
 			v.SetInt(numbers[random.IntN(len(numbers))])
 		case v.CanUint():

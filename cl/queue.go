@@ -122,6 +122,9 @@ func (q *CommandQueue) Properties() CommandQueueProperty { return orEmpty(q).pro
 
 func (q *CommandQueue) info(param int) query { return ask("clGetCommandQueueInfo", q.handle(), param) }
 
+// PropertyList reads back the names and values that made the queue. It needs OpenCL 3.0.
+func (q *CommandQueue) PropertyList() ([]Property, error) { return q.info(0x1098).properties().get() }
+
 // Size is the capacity of a device queue, in bytes.
 func (q *CommandQueue) Size() (int, error) {
 	if q.handle().Live() && q.properties&CommandQueueOnDevice == 0 {

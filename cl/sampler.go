@@ -85,3 +85,6 @@ func (s *Sampler) FilterMode() (FilterMode, error) {
 
 // ReferenceCount is the driver's count of references, for debugging only.
 func (s *Sampler) ReferenceCount() (int, error) { return s.info(0x1150).uint().get() }
+
+// PropertyList reads back the names and values that made the sampler. It needs OpenCL 3.0.
+func (s *Sampler) PropertyList() ([]Property, error) { return s.info(0x1158).properties().get() }

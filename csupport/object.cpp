@@ -94,7 +94,7 @@ void dispose(Object* object) noexcept {
   }
 }
 
-Ref<Object> adopt(clgo_kind kind, void* raw, Ref<Object> parent, bool shared) {
+Ref<Object> adopt(clgo_kind kind, void* raw, const Ref<Object>& parent, bool shared) {
   const bool needs_context = kind > CLGO_CONTEXT;
   if (raw == nullptr || (needs_context && (parent == nullptr || parent->context == nullptr))) {
     throw Error(CL_INVALID_VALUE, "adopt");

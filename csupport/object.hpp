@@ -98,7 +98,7 @@ Ref<T> share(T& object) {
 }
 
 // Wraps a raw handle of any kind. See clgo_adopt.
-Ref<Object> adopt(clgo_kind kind, void* raw, Ref<Object> parent, bool shared);
+Ref<Object> adopt(clgo_kind kind, void* raw, const Ref<Object>& parent, bool shared);
 
 namespace table {
 

@@ -43,19 +43,22 @@ func (l launcher) launch(y *cl.Buffer[float32], i int) {
 func (l launcher) compareLaunches(work string, count int) {
 	i := 0
 	allocations := testing.AllocsPerRun(100, func() { i++; l.launch(l.y, i) })
-	compare(fmt.Sprintf("%s (%g allocations)", work, allocations), count, func() {
+	t := medians(21, func() {
 		for i := range count {
 			l.launch(l.y, i)
 		}
 		check(l.q.Wait(ctx))
-	}, "C", func() { plainLaunch(count, false, false) }, asTime)
+	}, func() { plainLaunch(count, false, false) }, func() { plainLaunchFromGo(count) })
+	n := float64(count)
+	report(fmt.Sprintf("%s (%g allocations)", work, allocations), t[0]/n, "C", t[1]/n, asTime)
+	report(work, t[0]/n, "C, called from Go each time", t[2]/n, asTime)
 }
 
 func benchLaunch(d *cl.Device) {
 	const count = 2000
 	l := newLauncher(d)
 	defer l.q.Release()
-	l.compareLaunches("Launch", count)
+	l.compareLaunches("Launch", 10*count)
 
 	deadline, cancel := context.WithTimeout(ctx, time.Hour)
 	defer cancel()

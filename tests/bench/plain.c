@@ -40,17 +40,23 @@ void plain_open(void* device, const char* source) {
   y = buffer(CL_MEM_READ_WRITE, 4096);
 }
 
-void plain_launch(int count, int finish_each, int fresh_buffer) {
+static void launch(int i, cl_mem out) {
   const size_t size = 64;
+  const float a = (float)i;
+  const int n = 256 + i;
+  check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &x));
+  check(clSetKernelArg(kernel, 1, sizeof(cl_mem), &out));
+  check(clSetKernelArg(kernel, 2, sizeof a, &a));
+  check(clSetKernelArg(kernel, 3, sizeof n, &n));
+  check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL));
+}
+
+void plain_launch_once(int i) { launch(i, y); }
+
+void plain_launch(int count, int finish_each, int fresh_buffer) {
   for (int i = 0; i < count; ++i) {
-    const float a = (float)i;
-    const int n = 256 + i;
     cl_mem out = fresh_buffer ? buffer(CL_MEM_READ_WRITE, 4096) : y;
-    check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &x));
-    check(clSetKernelArg(kernel, 1, sizeof(cl_mem), &out));
-    check(clSetKernelArg(kernel, 2, sizeof a, &a));
-    check(clSetKernelArg(kernel, 3, sizeof n, &n));
-    check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL));
+    launch(i, out);
     if (finish_each) check(clFinish(queue));
     if (fresh_buffer) check(clReleaseMemObject(out));
   }

@@ -33,6 +33,14 @@ func plainLaunch(count int, finishEach, freshBuffer bool) {
 	C.plain_launch(C.int(count), flagOf(finishEach), flagOf(freshBuffer))
 }
 
+// plainLaunchFromGo crosses into C for each launch, which is the least that any Go binding pays.
+func plainLaunchFromGo(count int) {
+	for i := range count {
+		C.plain_launch_once(C.int(i))
+	}
+	plainLaunch(0, false, false)
+}
+
 func plainFinish(q *cl.CommandQueue) {
 	raw, giveBack, err := cl.Lend(q)
 	check(err)
