@@ -13,8 +13,7 @@ if(CLGO_SANITIZE)
   add_link_options(-fsanitize=${CLGO_SANITIZE})
 endif()
 
-# cgo compiles every source in the folder, so the same rule holds here.
-file(GLOB sources CONFIGURE_DEPENDS csupport/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS csupport/src/*.cpp)
 add_library(clgo STATIC ${sources})
 add_library(clgo::clgo ALIAS clgo)
 set_target_properties(clgo PROPERTIES POSITION_INDEPENDENT_CODE ON)

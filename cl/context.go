@@ -17,6 +17,7 @@ type Context struct {
 	cache     *diskcache.Cache // nil without WithCache
 	account   account
 	pinned    pinnedRanges
+	maps      pendingMaps
 	errorSink *errorSink
 
 	mu      sync.Mutex
@@ -195,7 +196,8 @@ func (c *Context) needs(feature string, has func(*Device) bool) error {
 func (c *Context) serviceQueue() (q *CommandQueue, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.service == nil {
+	if c.service == nil || statusOf(core.Check(c.service.handle())) == core.Failed {
+		c.service.Release()
 		c.service, err = c.newQueue(c.devices[0], 0, 0, nil)
 	}
 	return c.service, err

@@ -42,7 +42,9 @@ func (q *CommandQueue) EnqueueLaunch(k *Kernel, r Range, after []*Event, args ..
 // EnqueueNDRangeKernel enqueues a kernel with the arguments from SetArg. The offset and the local
 // size may be empty.
 func (q *CommandQueue) EnqueueNDRangeKernel(kernel *Kernel, globalWorkOffset, globalWorkSize, localWorkSize []int, eventWaitList []*Event) (*Event, error) {
-	r := Grid(globalWorkSize...).Group(localWorkSize...).Offset(globalWorkOffset...)
+	// As in C, values beyond the grid's rank are ignored.
+	cut := func(values []int) []int { return values[:min(len(values), len(globalWorkSize))] }
+	r := Grid(globalWorkSize...).Group(cut(localWorkSize)...).Offset(cut(globalWorkOffset)...)
 	e, err := q.launch(kernel, &r, eventWaitList, core.LaunchEvent|core.LaunchStored, nil)
 	if err != nil {
 		return nil, bare(kernel.operation("enqueue"), err)

@@ -27,7 +27,49 @@ type MappedMemObject struct {
 	start                uintptr
 	size                 int
 	rowPitch, slicePitch int
-	unmapping            sync.Mutex
+}
+
+// pendingMaps holds the events of a context's maps that have not ended, by address. PoCL finds the
+// mapping for an unmap by its address alone, and crashes if it frees one that has yet to be made.
+// So an unmap waits for every map of its address.
+type pendingMaps struct {
+	mu     sync.Mutex // held while a map or unmap is enqueued
+	events map[*Event]uintptr
+}
+
+// add needs p locked.
+func (p *pendingMaps) add(e *Event, start uintptr) error {
+	id, err := core.Share(e.handle())
+	if err != nil {
+		return err
+	}
+	own := new(Event)
+	own.h.Init(id, core.Event, nil)
+	if p.events == nil {
+		p.events = map[*Event]uintptr{}
+	}
+	p.events[own] = start
+	return own.watch(func(error) {
+		go func() {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			delete(p.events, own)
+			own.Release()
+		}()
+	})
+}
+
+// at needs p locked.
+func (p *pendingMaps) at(start uintptr) (events []*Event) {
+	for e, address := range p.events {
+		if address != start {
+			continue
+		}
+		if status, _ := e.Status(); status > CommandExecStatusComplete {
+			events = append(events, e)
+		}
+	}
+	return events
 }
 
 // mapMemory enqueues a mapping of m. args are the entry point's after the flags.
@@ -36,15 +78,26 @@ func (q *CommandQueue) mapMemory(m *MemObject, cmd command, entry string, flags 
 	if err != nil {
 		return nil, nil, err
 	}
-	mapped := &MappedMemObject{of: m}
+	mapped, pending := &MappedMemObject{of: m}, &m.context.maps
 	mapped.h.Init(id, core.Memory, m.context.counters)
-	cmd.returned = &mapped.start
-	e, err := q.enqueue(cmd, entry, append([]any{&mapped.h, false, flags}, args...)...)
+	mapped.h.Immortal()
+	pending.mu.Lock()
+	e, err := q.enqueue(command{after: cmd.after, returned: &mapped.start}, entry, append([]any{&mapped.h, false, flags}, args...)...)
 	if err != nil {
-		mapped.h.Release()
+		pending.mu.Unlock()
+		mapped.release()
 		return nil, nil, err
 	}
-	mapped.h.Immortal()
+	err = pending.add(e, mapped.start)
+	pending.mu.Unlock()
+	if err == nil && cmd.blocking {
+		err = q.block(e)
+	}
+	if err != nil {
+		e.Release()
+		_ = q.unmapSomehow(mapped)
+		return nil, nil, err
+	}
 	return mapped, e, nil
 }
 
@@ -77,16 +130,32 @@ func (q *CommandQueue) EnqueueUnmapMemObject(buffer *MemObject, mappedObj *Mappe
 }
 
 func (q *CommandQueue) unmap(m *MappedMemObject, after []*Event) (*Event, error) {
-	m.unmapping.Lock()
-	defer m.unmapping.Unlock()
+	pending := &m.of.context.maps
+	pending.mu.Lock()
+	defer pending.mu.Unlock()
 	if !m.h.Live() {
 		return nil, refuse(ErrInvalidValue, "the mapping has been unmapped already")
 	}
-	e, err := q.enqueue(command{after: after}, "clEnqueueUnmapMemObject", &m.h, m.start)
+	e, err := q.enqueue(command{after: append(pending.at(m.start), after...)}, "clEnqueueUnmapMemObject", &m.h, m.start)
 	if err == nil {
 		m.release()
 	}
 	return e, err
+}
+
+// unmapSomehow ends a mapping even if q has failed or was released, since a driver never frees
+// memory that is mapped.
+func (q *CommandQueue) unmapSomehow(m *MappedMemObject) error {
+	defer m.release()
+	if forget(q.unmap(m, nil)) == nil {
+		return nil
+	}
+	other, err := q.context.newQueue(q.device, 0, 0, nil)
+	if err != nil {
+		return err
+	}
+	defer other.Release()
+	return forget(other.unmap(m, nil))
 }
 
 func (m *MappedMemObject) release() {
@@ -161,6 +230,5 @@ func (m *Mapped[T]) Unmap() error {
 	if orEmpty(m).memory.Ptr() == nil {
 		return nil
 	}
-	defer m.memory.release()
-	return wrap("unmap", forget(m.queue.unmap(m.memory, nil)))
+	return wrap("unmap", m.queue.unmapSomehow(m.memory))
 }

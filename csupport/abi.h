@@ -171,11 +171,10 @@ typedef struct {
   uint32_t pinned;   // whether host lies in a block from clgo_host_alloc
 } clgo_transfer;
 
-// Moves a transfer on, and touches host only during the call. A queue runs one at a time.
+// Moves a transfer on, and touches host only during the call. A queue runs one at a time,
+// and the caller may give up between any two steps.
 // value: 1 when it is over. event: what to wait for before the next step.
 clgo_result clgo_transfer_step(clgo_transfer* transfer, char* host);
-// Ends a queue's unfinished transfer.
-clgo_result clgo_transfer_abandon(clgo_id queue);
 
 clgo_result clgo_host_alloc(clgo_id context, size_t size);
 clgo_result clgo_svm_alloc(clgo_id context, uint64_t flags, size_t size);

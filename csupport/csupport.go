@@ -2,9 +2,10 @@
 // It has no Go API: import github.com/clgo-dev/clgo/cl.
 package csupport
 
-import _ "embed"
+import "embed"
 
-// Other packages include this header. Embedding it makes the build cache see an edit to it.
+// Embedding the sources makes go mod vendor copy their folder, and makes the build cache see an edit
+// to them, also in the packages that include a header.
 //
-//go:embed abi.h
-var _ string
+//go:embed *.h *.hpp src
+var _ embed.FS

@@ -13,7 +13,7 @@ done
 CGO_ENABLED=0 go build ./cl/...
 
 files '*.cpp' '*.hpp' '*.c' '*.h' '*.cl' | xargs clang-format --dry-run -Werror
-files '*.cpp' | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- -std=c++17 -Icsupport -Wall -Wextra 2> >(grep -v 'warnings generated' >&2)
+files '*.cpp' ':!csupport/core.cpp' | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- -std=c++17 -Icsupport -Wall -Wextra 2> >(grep -v 'warnings generated' >&2)
 files '*.c' | xargs -I{} clang-tidy --quiet {} -- -Wall -Wextra 2> >(grep -v 'warnings generated' >&2)
 
 files '*.sh' .ci/run | xargs shellcheck

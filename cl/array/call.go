@@ -30,9 +30,12 @@ func (s *Scope) call(op string) *call {
 	ended := state.ended
 	c.err = state.err
 	state.mu.Unlock()
-	if ended {
+	switch {
+	case ended:
 		c.check(errEnded)
-	} else {
+	case !state.engine.live():
+		c.check(errEngineReleased)
+	default:
 		c.check(state.ctx.Err())
 	}
 	return c

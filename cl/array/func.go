@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/x448/float16"
 )
 
 // A Func is an elementwise expression that runs as one kernel. It belongs to no engine, so it can
@@ -22,7 +24,7 @@ type Func[T Number] struct {
 //
 // expr is an OpenCL C expression, of at most 16 KiB, in which every parameter is a T. It may use
 // the built-in math functions, and cast to T unless a parameter has that name. It cannot assign or
-// use pointers.
+// use pointers. An engine keeps a compiled program for each text, so pass what varies as a parameter.
 func Define[T Number](params, expr string) *Func[T] {
 	var names []string
 	for name := range strings.SplitSeq(params, ",") {
@@ -62,6 +64,9 @@ func (f *Func[T]) bind(c *call, args []any, operands []operand) (formula, []oper
 func scalar[T Number](arg any) (any, bool) {
 	if _, ok := arg.(T); ok {
 		return arg, true
+	}
+	if half, ok := arg.(float16.Float16); ok {
+		arg = half.Float32()
 	}
 	isFloat := typeOf[T]().isFloat()
 	switch v := reflect.ValueOf(arg); {

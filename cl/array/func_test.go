@@ -58,6 +58,7 @@ func TestArithmetic(t *testing.T) {
 	s := begin(t, anyEngine())
 	arithmetic[uint64](t, s)
 	arithmetic[float64](t, s)
+	same(t, read(t, s, Mul(s, From(s, []float32{3}), float16.Fromfloat32(2))), []float32{6})
 	same(t, read(t, s, Div(s, From(s, []int32{math.MinInt32, 5, -7}), From(s, []int32{-1, 0, 2}))), []int32{math.MinInt32, 0, -3})
 }
 

@@ -27,7 +27,7 @@ type scope struct {
 	faults *cl.Buffer[int64] // where kernels report a bad index; see fault.go
 }
 
-// Begin waits for a free queue, and starts a scope on it. When ctx ends, the scope fails.
+// Begin waits for a free queue, and starts a scope on it. Once ctx has ended, its operations fail.
 func (e *Engine) Begin(ctx context.Context) (*Scope, error) {
 	ctx = cmp.Or(ctx, context.Background())
 	q, err := e.take(ctx)

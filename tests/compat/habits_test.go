@@ -35,7 +35,7 @@ func TestAGoOpenCLProgramRuns(t *testing.T) {
 	options := check.Must(context.CreateBufferUnsafe(cl.MemCopyHostPtr, int(unsafe.Sizeof(settings)), unsafe.Pointer(&settings)))
 	check.Must(queue.EnqueueWriteBufferFloat32(data, true, 0, []float32{1, 2, 3}, nil))
 	check.OK(t, kernel.SetArgs(data, options, int32(3), cl.Vec2[float32]{Y: 0.5}, cl.LocalBuffer(4)))
-	check.Must(queue.EnqueueNDRangeKernel(kernel, nil, []int{4}, []int{2}, []*cl.Event{}))
+	check.Must(queue.EnqueueNDRangeKernel(kernel, []int{0, 0, 0}, []int{4}, []int{2}, []*cl.Event{}))
 	check.OK(t, queue.Finish())
 	results := make([]float32, 2)
 	check.Must(queue.EnqueueReadBufferFloat32(data, true, 4, results, nil)) // the offset counts bytes

@@ -13,10 +13,10 @@ add_dependencies(core_test null_driver)
 
 # PoCL leaks by itself, so leaks are checked against the null driver, which runs no kernels.
 add_test(NAME real_driver COMMAND core_test)
-add_test(NAME real_driver_through_the_ring COMMAND core_test --gtest_filter=Transfer*)
+add_test(NAME real_driver_with_pinning COMMAND core_test --gtest_filter=Transfer*)
 add_test(NAME null_driver COMMAND core_test --gtest_filter=-Real*)
 set_tests_properties(real_driver PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
-set_tests_properties(real_driver_through_the_ring PROPERTIES
+set_tests_properties(real_driver_with_pinning PROPERTIES
   ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;SPY_PRETEND=discrete")
 set_tests_properties(null_driver PROPERTIES
   ENVIRONMENT OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/null_icd)

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "fixture.hpp"
-#include "staging.hpp"
+#include "src/staging.hpp"
 
 using Transfer = Core;
 
@@ -23,7 +23,6 @@ TEST_F(Transfer, WorksAgainAfterAFailedStep) {
   const clgo_id buffer = new_buffer(sent.size());
   spy_fail("clFlush", 0, 1, CL_INVALID_VALUE);
   EXPECT_EQ(transfer(buffer, 0, sent, true), CL_INVALID_VALUE);
-  ok(clgo_transfer_abandon(queue));
   ASSERT_EQ(transfer(buffer, 0, sent, true), CL_SUCCESS);
   std::vector<char> got(sent.size());
   ASSERT_EQ(transfer(buffer, 0, got, false), CL_SUCCESS);

@@ -30,7 +30,7 @@ func workload(ctx context.Context) (err error) {
 		}
 	}()
 	must := func(err error) { check.Must(0, err) }
-	const n = 300000 // large enough to be mapped or staged in chunks
+	const n = 300000 // large enough to be staged in chunks
 	q := check.Must(cl.Open())
 	defer q.Release()
 	c := q.Context()

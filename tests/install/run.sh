@@ -84,7 +84,7 @@ GOOS=windows CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc-posix CXX=x86_64-w64-mingw3
 pass "MinGW, compiled only"
 
 cd "$work/repository"
-GOROOT=$oldest PATH=$oldest/bin:$PATH
+export GOROOT=$oldest PATH=$oldest/bin:$PATH
 go mod download 2>/dev/null
 quietly go vet ./cl/...
 says "[2.5 5 7.5]" go run ./examples/hello

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -161,4 +162,60 @@ func TestSignalsBehaveAsInAnyGoProgram(t *testing.T) {
 	x := check.Buffer[int32](t, q, 0, 1)
 	check.OK(t, q.Launch(k, cl.Grid(1), x)) // a division by zero in a kernel is survived too
 	check.OK(t, q.Wait(t.Context()))
+}
+
+const slow = `kernel void k(global uint *x) { for (int i = 0; i < 1 << 24; i++) x[0] = x[0] * x[1] + 1; }`
+
+func TestQueuesReadAndMapOneBufferAtOnce(t *testing.T) {
+	first := cltest.Open(t)
+	want := check.Count[int32](1 << 17)
+	x := check.Buffer(t, first, want...)
+	var wg sync.WaitGroup
+	for range 4 {
+		q := check.Own(first.Context().CreateCommandQueue(first.Device(), 0))(t)
+		wg.Add(1)
+		go func() {
+			defer wg.Done()
+			for range 200 {
+				mapped := check.Must(x.Map(t.Context(), q, cl.MapFlagRead, 0, x.Len()))
+				check.Equal(t, slices.Equal(mapped.Slice(), want), true)
+				check.Equal(t, mapped.Unmap(), nil)
+				check.Equal(t, slices.Equal(check.Must(x.ReadAll(t.Context(), q)), want), true)
+			}
+		}()
+	}
+	wg.Wait()
+}
+
+func TestAMappingEndsAfterItsQueue(t *testing.T) {
+	first := cltest.Open(t)
+	q, x := check.Must(first.Context().CreateCommandQueue(first.Device(), 0)), check.Buffer[int32](t, first, 1)
+	var freed atomic.Bool
+	check.OK(t, x.Mem().SetDestructorCallback(func() { freed.Store(true) }))
+	mapped := check.Must(x.Map(t.Context(), q, cl.MapFlagRead, 0, 1))
+	q.Release()
+	x.Release()
+	check.OK(t, mapped.Unmap())
+	check.Eventually(t, "the buffer is freed", freed.Load)
+}
+
+func TestAFailedQueueIsReleasedWhileAKernelRuns(t *testing.T) {
+	first := cltest.Open(t)
+	c, k := first.Context(), check.Kernel(t, first, slow)
+	for _, across := range []bool{false, true} {
+		q, gate := check.Must(c.CreateCommandQueue(first.Device(), 0)), check.Must(c.CreateUserEvent())
+		x, after, runner := check.Buffer[uint32](t, first, 1, 3), []*cl.Event{gate}, q
+		if across {
+			runner = first
+		}
+		running := check.Own(runner.EnqueueLaunch(k, cl.Grid(1), nil, x))(t)
+		if across {
+			after = append(after, running)
+		}
+		check.Must(q.EnqueueMarkerWithWaitList(after)).Release()
+		gate.Release()
+		check.Fails(t, q.Finish(), cl.ErrExecStatusErrorForEventsInWaitList)
+		q.Release()
+		check.OK(t, running.Wait(t.Context()))
+	}
 }

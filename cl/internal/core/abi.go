@@ -63,7 +63,6 @@ func abiCloneKernel(id ID) result      { return convert(C.clgo_clone_kernel(C.cl
 func abiAwait(id ID) result            { return convert(C.clgo_await(C.clgo_id(id))) }
 func abiUnwatch(token Token)           { C.clgo_unwatch(C.uint64_t(token)) }
 func abiCallback(c Callback) uintptr   { return uintptr(C.clgo_callback(C.clgo_callback_kind(c))) }
-func abiTransferAbandon(queue ID)      { C.clgo_transfer_abandon(C.clgo_id(queue)) }
 func abiPoolClass(size int) int        { return int(C.clgo_pool_class(C.uint64_t(size))) }
 func abiPoolTrim(context ID)           { C.clgo_pool_trim(C.clgo_id(context)) }
 

@@ -19,7 +19,6 @@ func abiCloneKernel(ID) result                             { return noCore }
 func abiAwait(ID) result                                   { return noCore }
 func abiUnwatch(Token)                                     {}
 func abiCallback(Callback) uintptr                         { return 0 }
-func abiTransferAbandon(ID)                                {}
 func abiPoolClass(int) int                                 { return 0 }
 func abiPoolTrim(ID)                                       {}
 func abiCall(uint32, []uint64) result                      { return noCore }

@@ -24,7 +24,7 @@ type Transfer struct {
 
 // Run performs the transfer. Once it has returned, nothing touches t.Host. A queue runs one
 // transfer at a time, which the caller sees to.
-func (t *Transfer) Run(ctx context.Context) (err error) {
+func (t *Transfer) Run(ctx context.Context) error {
 	state := transfer{
 		queue: t.Queue.ID(), memory: t.Memory.ID(),
 		offset: uint64(t.Offset), size: uint64(len(t.Host)),
@@ -35,23 +35,22 @@ func (t *Transfer) Run(ctx context.Context) (err error) {
 		cores := runtime.GOMAXPROCS(0)
 		state.threads = uint32(cores - cores/4)
 	}
-	for err == nil {
-		if err = Acquire(ctx, turnstile); err != nil {
-			break
+	defer runtime.KeepAlive(t)
+	for {
+		if err := Acquire(ctx, turnstile); err != nil {
+			return err
 		}
 		r := abiTransferStep(&state, unsafe.Pointer(unsafe.SliceData(t.Host)))
 		leave()
-		if err = r.err; err == nil && r.value != 0 {
-			runtime.KeepAlive(t)
-			return nil
+		if r.err != nil || r.value != 0 {
+			return r.err
 		}
 		if r.event != 0 {
-			err = sleepOn(ctx, r.event)
+			if err := sleepOn(ctx, r.event); err != nil {
+				return err
+			}
 		}
 	}
-	abiTransferAbandon(state.queue)
-	runtime.KeepAlive(t)
-	return err
 }
 
 func flag(set bool) uint32 {

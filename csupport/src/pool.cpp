@@ -5,7 +5,7 @@
 namespace clgo {
 namespace {
 
-constexpr uint64_t kSmallestBlock = 512;
+constexpr uint64_t kSmallestClass = 512;
 constexpr uint64_t kClassesPerDoubling = 8;
 // A miss evicts old blocks until idle memory is at most this, or twice the peak in use.
 constexpr uint64_t kIdleAllowance = uint64_t{64} << 20;
@@ -28,7 +28,7 @@ class Pool::Lease final : public Object {
 };
 
 uint64_t Pool::size_class(uint64_t size) {
-  if (size <= kSmallestBlock) return kSmallestBlock;
+  if (size <= kSmallestClass) return kSmallestClass;
   const uint64_t power = uint64_t{1} << (63 - __builtin_clzll(size));
   const uint64_t step = power / kClassesPerDoubling;
   return (size + step - 1) / step * step;

@@ -1,9 +1,10 @@
 // Transfers between a buffer and the caller's memory, which the driver never keeps.
 //
 // So a transfer can be abandoned between any two steps. Data passes through a ring of pinned
-// blocks, where copying one chunk overlaps the bus transfer of another. A device that works in
-// host memory has a large range mapped instead, which saves a copy. Memory that is
-// pinned already goes straight to the bus, within one step, when nothing is queued ahead of it.
+// blocks, where copying one chunk overlaps the bus transfer of another. Memory that is pinned
+// already goes straight to the bus, within one step, when nothing is queued ahead of it.
+//
+// Mapping the buffer would save a copy on a CPU, but PoCL confuses two queues' mappings of it.
 #pragma once
 
 #include "event.hpp"
@@ -25,7 +26,6 @@ class Staging {
   ~Staging();
 
   Step step(clgo_transfer& transfer, char* host);
-  void abandon();
 
  private:
   static constexpr size_t kSlots = 3;
@@ -33,27 +33,19 @@ class Staging {
     Ref<HostBlock> block;
     Ref<Event> busy;  // the last command that used the block
   };
-  struct Mapping {
-    Ref<Object> memory;
-    char* address = nullptr;
-    Ref<Event> event;
-  };
 
   Step write_step(clgo_transfer& transfer, Object& memory, const char* host);
   Step read_step(clgo_transfer& transfer, Object& memory, char* host);
   Step pinned_step(clgo_transfer& transfer, Object& memory, char* host);
-  Step map_step(clgo_transfer& transfer, Object& memory, char* host);
   Slot& slot_at(const clgo_transfer& transfer, uint64_t position);
   char* reserve(Slot& slot, size_t size);
   Ref<Event> copy(const clgo_transfer& transfer, Object& memory, void* host, size_t size);
   void issue(clgo_transfer& transfer, Object& memory, Slot& slot, size_t size);
-  void unmap();
   bool ended(const Ref<Event>& event);
 
   Queue& queue_;
   std::mutex mutex_;
   Slot slots_[kSlots];
-  Mapping mapping_;
 };
 
 // memcpy, shared among up to threads threads, the caller's included.

@@ -10,7 +10,6 @@ constexpr uint64_t kKiB = 1024;
 constexpr uint64_t kSmallestBlock = 64 * kKiB;
 constexpr uint64_t kSmallestChunk = 1024 * kKiB;
 constexpr uint64_t kLargestChunk = 8 * kSmallestChunk;
-constexpr uint64_t kMapFrom = 256 * kKiB;
 // A step returns after about this much, so that the caller can notice a deadline.
 constexpr uint64_t kBytesPerStep = kKiB * kKiB * 64;
 
@@ -37,8 +36,6 @@ Staging::Step Staging::step(clgo_transfer& transfer, char* host) {
   const Borrow<> memory(transfer.memory, CLGO_MEMORY);
   queue_.admit(*memory);
   const std::lock_guard lock(mutex_);
-  if (queue_.context->unified && transfer.size >= kMapFrom)
-    return map_step(transfer, *memory, host);
   if (queue_.context->unified || transfer.size < kSmallestChunk) transfer.pinned = 0;
   if (transfer.pinned != 0) return pinned_step(transfer, *memory, host);
   return transfer.write != 0 ? write_step(transfer, *memory, host)
@@ -138,58 +135,6 @@ Staging::Step Staging::read_step(clgo_transfer& transfer, Object& memory, char* 
     transfer.copied += size;
   }
   return {true, nullptr};
-}
-
-Staging::Step Staging::map_step(clgo_transfer& transfer, Object& memory, char* host) {
-  if (transfer.issued == 0) {
-    // One abandoned mapping at most waits behind a long kernel.
-    if (!ended(mapping_.event)) return {false, mapping_.event};
-    Command command;
-    command.label = transfer.write != 0 ? "Write" : "Read";
-    command.wants_event = true;
-    mapping_.event = queue_.submit(command, [&](cl_uint count, const cl_event* list, cl_event* e) {
-      const cl_map_flags flags = transfer.write != 0 ? CL_MAP_WRITE : CL_MAP_READ;
-      mapping_.address = static_cast<char*>(
-          driver().clEnqueueMapBuffer(queue_.get(), memory.as<cl_mem>(), CL_FALSE, flags,
-                                      transfer.offset, transfer.size, count, list, e));
-    });
-    mapping_.memory = share(memory);
-    transfer.issued = transfer.size;
-  }
-  if (!ended(mapping_.event)) return {false, mapping_.event};
-  if (transfer.copied == transfer.size) return {true, nullptr};
-  if (mapping_.memory == nullptr) throw Error(CL_INVALID_OPERATION, "an abandoned transfer");
-
-  char* device = mapping_.address + transfer.copied;
-  host += transfer.copied;
-  const size_t size = std::min(kBytesPerStep, transfer.size - transfer.copied);
-  transfer.write != 0 ? parallel_copy(device, host, size, transfer.threads)
-                      : parallel_copy(host, device, size, transfer.threads);
-  transfer.copied += size;
-  if (transfer.copied == transfer.size) unmap();
-  return {};
-}
-
-void Staging::unmap() {
-  Command command;
-  command.label = "Unmap";
-  command.wants_event = true;
-  mapping_.event = queue_.submit(command, [&](cl_uint count, const cl_event* list, cl_event* e) {
-    driver().clEnqueueUnmapMemObject(queue_.get(), mapping_.memory->as<cl_mem>(), mapping_.address,
-                                     count, list, e);
-  });
-  mapping_.memory = nullptr;
-  queue_.flush();
-}
-
-void Staging::abandon() {
-  const std::lock_guard lock(mutex_);
-  if (mapping_.memory == nullptr) return;
-  try {
-    unmap();
-  } catch (const Error&) {
-    mapping_.memory = nullptr;  // the queue has failed, and the mapping goes with the buffer
-  }
 }
 
 }  // namespace clgo

@@ -14,8 +14,14 @@ namespace clgo {
 
 class Watcher {
  public:
-  // Holds the event and keep until the event ends, then posts a notice unless token is zero.
-  void watch(Ref<Event> event, uint64_t token, std::vector<Ref<Object>> keep = {});
+  using Clock = std::chrono::steady_clock;
+  // Far longer than a driver takes to finish with an event after it shows as ended.
+  static constexpr std::chrono::milliseconds kLinger{100};
+
+  // Holds the event and keep until the event ends, and for linger more. Then posts a notice,
+  // unless token is zero.
+  void watch(Ref<Event> event, uint64_t token, std::vector<Ref<Object>> keep = {},
+             Clock::duration linger = {});
   void unwatch(uint64_t token);
   // Safe on a driver's thread.
   void post(uint64_t token, cl_int status, int detail, const char* text) noexcept;
@@ -23,12 +29,14 @@ class Watcher {
   size_t next(clgo_notice* notices, size_t room);
 
  private:
-  using Clock = std::chrono::steady_clock;
   struct Watch {
     Ref<Event> event;
     std::vector<Ref<Object>> keep;
+    Clock::duration linger;
+    Clock::time_point ended;  // when that was first seen
   };
 
+  bool lingers(uint64_t token);
   void sweep(std::unique_lock<std::mutex>& lock);
 
   std::mutex mutex_;

@@ -21,6 +21,8 @@ class Queue final : public Owned<cl_command_queue, CLGO_QUEUE> {
  public:
   Queue(Handle<cl_command_queue> handle, Ref<Object> context);
 
+  ~Queue() override;
+
   void disown() noexcept override;
   void lend() override { progress->lent = true; }
   void check() override;
@@ -77,11 +79,12 @@ class Queue final : public Owned<cl_command_queue, CLGO_QUEUE> {
   std::vector<cl_event> wait_list(const Command& command);
   void throw_if_failed() const;
   void drop_ended();
+  void hold_predecessors(const Command& command);
 
   std::mutex mutex_;  // orders commands, and guards what follows
   Ref<Event> tail_;   // the latest command's event, if it is conclusive
   // Commands that a user event may yet fail. PoCL aborts if it fails one whose event nobody
-  // holds, and reports the failure nowhere else.
+  // holds, and reports the failure nowhere else. What each waits for is here too, before it.
   std::deque<Ref<Event>> held_;
   // An event costs less than a marker, so the command that a wait is expected to follow gets one.
   uint64_t last_mark_ = 0;

@@ -10,6 +10,27 @@ Queue::Queue(Handle<cl_command_queue> handle, Ref<Object> context)
   in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
 }
 
+// PoCL leaves a failed event on the lists of those that it waited for, and touches it as they end.
+Queue::~Queue() {
+  std::vector<Ref<Object>> failed;
+  for (const Ref<Event>& event : held_) {
+    if (event->poll() && event->failed()) failed.push_back(event);
+  }
+  if (failed.empty()) return;
+  for (const Ref<Event>& event : held_) {
+    if (!event->poll()) watcher().watch(event, 0, failed, Watcher::kLinger);
+  }
+}
+
+void Queue::hold_predecessors(const Command& command) {
+  if (held_.empty() && progress->completed != progress->issued) {
+    cl_event marker = nullptr;
+    context->attempt([&] { driver().clEnqueueMarkerWithWaitList(get(), 0U, nullptr, &marker); });
+    held_.push_back(make<Event>(Handle<cl_event>(marker), *this, false));
+  }
+  held_.insert(held_.end(), command.after.begin(), command.after.end());
+}
+
 void Queue::disown() noexcept {
   // The driver's release would flush too, but a user event can delay it.
   if (progress->flushed < progress->issued) driver().clFlush.unchecked(get());
@@ -22,7 +43,7 @@ void Queue::throw_if_failed() const {
   }
 }
 
-// Failed events stay: the driver may still have them on the lists of other events.
+// Failed events stay for the destructor.
 void Queue::drop_ended() {
   while (!held_.empty() && held_.front()->poll() && !held_.front()->failed()) held_.pop_front();
   if (!held_.empty()) held_.back()->poll();
@@ -68,6 +89,7 @@ Ref<Event> Queue::submit_with_care(Command& command, void* enqueue, Thunk thunk)
   const bool record = context->timeline.recording() && !command.marker;
   const bool needs_event = command.wants_event || hold || record || !command.keep.empty() ||
                            (in_order && number == next_mark_);
+  if (hold) hold_predecessors(command);
   cl_event made = nullptr;
   context->attempt([&] {
     thunk(enqueue, static_cast<cl_uint>(list.size()), list.empty() ? nullptr : list.data(),

@@ -26,10 +26,11 @@ Watcher& watcher() {
   return *instance;
 }
 
-void Watcher::watch(Ref<Event> event, uint64_t token, std::vector<Ref<Object>> keep) {
+void Watcher::watch(Ref<Event> event, uint64_t token, std::vector<Ref<Object>> keep,
+                    Clock::duration linger) {
   const std::lock_guard lock(mutex_);
   if (token == 0) token = kSilent | ++silent_watches_;
-  watches_.emplace(token, Watch{std::move(event), std::move(keep)});
+  watches_.emplace(token, Watch{std::move(event), std::move(keep), linger, {}});
   active_ = Clock::now();
   if (std::exchange(dozing_, false)) changed_.notify_one();
 }
@@ -49,6 +50,14 @@ void Watcher::post(uint64_t token, cl_int status, int detail, const char* text) 
   changed_.notify_one();
 }
 
+// Whether a watch whose event has ended must stay a while yet.
+bool Watcher::lingers(uint64_t token) {
+  const std::lock_guard lock(mutex_);
+  Watch& watch = watches_.at(token);
+  if (watch.ended == Clock::time_point()) watch.ended = Clock::now();
+  return Clock::now() - watch.ended < watch.linger;
+}
+
 // Polls every watch once, with the lock given up meanwhile.
 void Watcher::sweep(std::unique_lock<std::mutex>& lock) {
   std::vector<std::pair<uint64_t, Ref<Event>>> events;
@@ -57,7 +66,7 @@ void Watcher::sweep(std::unique_lock<std::mutex>& lock) {
   lock.unlock();
   bool any_ended = false;
   for (auto& [token, event] : events) {
-    if (!event->poll()) continue;
+    if (!event->poll() || (token >= kSilent && lingers(token))) continue;
     any_ended = true;
     const cl_int lost = event->context->lost();
     const cl_int failure = event->failure();

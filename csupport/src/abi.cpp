@@ -209,10 +209,6 @@ clgo_result clgo_transfer_step(clgo_transfer* transfer, char* host) {
   });
 }
 
-clgo_result clgo_transfer_abandon(clgo_id queue) {
-  return barrier([&](clgo_result&) { Borrow<Queue>(queue)->staging.abandon(); });
-}
-
 clgo_result clgo_host_alloc(clgo_id context, size_t size) {
   return barrier([&](clgo_result& out) {
     out.value = publish(make<HostBlock>(share(*Borrow<Context>(context)), size));
