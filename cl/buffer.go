@@ -158,7 +158,7 @@ func (q *CommandQueue) transfer(ctx context.Context, m *MemObject, offset int, h
 	defer func() { <-q.transferring }()
 	t := core.Transfer{
 		Queue: q.handle(), Memory: m.handle(), Offset: offset, Host: host, Write: write,
-		Pinned: q.context.pinned.contain(host),
+		Direct: q.device.unified || q.context.pinned.contain(host),
 	}
 	run := func() error { return t.Run(ctx) }
 	return q.context.retryWithRoom(run(), run)

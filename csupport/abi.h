@@ -168,7 +168,8 @@ typedef struct {
   uint64_t copied;
   uint32_t write;
   uint32_t threads;  // how many may copy at once
-  uint32_t pinned;   // whether host lies in a block from clgo_host_alloc
+  uint32_t direct;   // whether the device reaches host at full speed as it is
+  uint32_t drained;  // progress too
 } clgo_transfer;
 
 // Moves a transfer on, and touches host only during the call. A queue runs one at a time,

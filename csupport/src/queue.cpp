@@ -110,12 +110,12 @@ Ref<Event> Queue::submit_with_care(Command& command, void* enqueue, Thunk thunk)
   return command.wants_event ? event : nullptr;
 }
 
-Ref<Event> Queue::mark() {
+Ref<Event> Queue::mark(bool fresh) {
   Ref<Event> event;
   {
     const std::lock_guard lock(mutex_);
     const uint64_t issued = progress->issued;
-    if (!progress->lent) {
+    if (!progress->lent && !fresh) {
       if (progress->completed == issued) return nullptr;
       event = tail_;
     }

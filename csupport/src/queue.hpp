@@ -52,7 +52,8 @@ class Queue final : public Owned<cl_command_queue, CLGO_QUEUE> {
   }
 
   // A flushed event that ends after all that the queue holds now, or null if that has ended.
-  Ref<Event> mark();
+  // With fresh, it is always a new marker.
+  Ref<Event> mark(bool fresh = false);
   void flush();
 
   const Ref<Progress> progress = std::make_shared<Progress>();

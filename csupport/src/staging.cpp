@@ -36,8 +36,8 @@ Staging::Step Staging::step(clgo_transfer& transfer, char* host) {
   const Borrow<> memory(transfer.memory, CLGO_MEMORY);
   queue_.admit(*memory);
   const std::lock_guard lock(mutex_);
-  if (queue_.context->unified || transfer.size < kSmallestChunk) transfer.pinned = 0;
-  if (transfer.pinned != 0) return pinned_step(transfer, *memory, host);
+  if (transfer.size < kSmallestChunk) transfer.direct = 0;
+  if (transfer.direct != 0) return direct_step(transfer, *memory, host);
   return transfer.write != 0 ? write_step(transfer, *memory, host)
                              : read_step(transfer, *memory, host);
 }
@@ -68,7 +68,7 @@ Ref<Event> Staging::copy(const clgo_transfer& transfer, Object& memory, void* ho
   Command command;
   command.label = transfer.write != 0 ? "Write" : "Read";
   command.wants_event = true;
-  command.only_if_idle = transfer.pinned != 0;
+  command.only_if_idle = transfer.direct != 0;
   return queue_.submit(command, [&](cl_uint count, const cl_event* list, cl_event* event) {
     const auto enqueue = [&](const auto& entry) {
       entry(queue_.get(), memory.as<cl_mem>(), CL_FALSE, transfer.offset + transfer.issued, size,
@@ -85,19 +85,24 @@ void Staging::issue(clgo_transfer& transfer, Object& memory, Slot& slot, size_t 
   queue_.flush();
 }
 
-Staging::Step Staging::pinned_step(clgo_transfer& transfer, Object& memory, char* host) {
-  if (std::exchange(transfer.copied, 1) == 0) return {false, queue_.mark()};
-  const Ref<Event> event = copy(transfer, memory, host, transfer.size);
+Staging::Step Staging::direct_step(clgo_transfer& transfer, Object& memory, char* host) {
+  if (std::exchange(transfer.drained, 1) == 0) {
+    // A new marker shows that a CPU device also has a thread free of other queues' kernels.
+    const Ref<Event> marker = queue_.mark(queue_.context->unified);
+    if (!ended(marker)) return {false, marker};
+  }
+  const size_t size = std::min(kBytesPerStep, transfer.size - transfer.issued);
+  const Ref<Event> event = copy(transfer, memory, host + transfer.issued, size);
   if (event == nullptr) {
-    // Another thread's command got in first, and may run for long: go through the ring.
-    transfer.pinned = 0;
-    transfer.copied = 0;
+    // Another thread's command got in first, and may run for long: go on through the ring.
+    transfer.direct = 0;
     return {};
   }
   cl_event raw = event->get();
   while (!event->poll()) driver().clWaitForEvents.unchecked(1, &raw);
   queue_.check();
-  return {true, nullptr};
+  transfer.copied = transfer.issued += size;
+  return {transfer.issued == transfer.size, nullptr};
 }
 
 Staging::Step Staging::write_step(clgo_transfer& transfer, Object& memory, const char* host) {

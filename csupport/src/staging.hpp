@@ -1,10 +1,8 @@
 // Transfers between a buffer and the caller's memory, which the driver never keeps.
 //
 // So a transfer can be abandoned between any two steps. Data passes through a ring of pinned
-// blocks, where copying one chunk overlaps the bus transfer of another. Memory that is pinned
-// already goes straight to the bus, within one step, when nothing is queued ahead of it.
-//
-// Mapping the buffer would save a copy on a CPU, but PoCL confuses two queues' mappings of it.
+// blocks, where copying one chunk overlaps the bus transfer of another. Memory that the
+// device reaches as it is goes directly, a piece in each step, when nothing is queued ahead of it.
 #pragma once
 
 #include "event.hpp"
@@ -36,7 +34,7 @@ class Staging {
 
   Step write_step(clgo_transfer& transfer, Object& memory, const char* host);
   Step read_step(clgo_transfer& transfer, Object& memory, char* host);
-  Step pinned_step(clgo_transfer& transfer, Object& memory, char* host);
+  Step direct_step(clgo_transfer& transfer, Object& memory, char* host);
   Slot& slot_at(const clgo_transfer& transfer, uint64_t position);
   char* reserve(Slot& slot, size_t size);
   Ref<Event> copy(const clgo_transfer& transfer, Object& memory, void* host, size_t size);

@@ -87,8 +87,10 @@ class Core : public testing::Test {
 
   // Runs a transfer to its end. Returns the status.
   template <class T>
-  cl_int transfer(clgo_id buffer, size_t offset, std::vector<T>& host, bool write) const {
-    clgo_transfer t{queue, buffer, offset, host.size() * sizeof(T), 0, 0, write ? 1U : 0U, 4, 0};
+  cl_int transfer(clgo_id buffer, size_t offset, std::vector<T>& host, bool write,
+                  uint32_t direct = 0) const {
+    clgo_transfer t{queue, buffer, offset, host.size() * sizeof(T), 0, 0, write ? 1U : 0U,
+                    4,     direct, 0};
     while (true) {
       const clgo_result step = clgo_transfer_step(&t, reinterpret_cast<char*>(host.data()));
       const cl_int status = step.event != 0 ? watch_to_end(step.event) : step.status;

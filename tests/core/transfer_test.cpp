@@ -11,10 +11,13 @@ TEST_F(Transfer, RoundTripsEverySizeAtAnOffset) {
     std::vector<uint32_t> sent(count);
     std::iota(sent.begin(), sent.end(), static_cast<uint32_t>(count));
     const clgo_id buffer = new_buffer(4 * count + 12);
-    ASSERT_EQ(transfer(buffer, 12, sent, true), CL_SUCCESS);
-    std::vector<uint32_t> got(count);
-    ASSERT_EQ(transfer(buffer, 12, got, false), CL_SUCCESS);
-    EXPECT_TRUE(got == sent) << count;
+    for (const uint32_t direct : {0, 1}) {
+      ++sent.back();
+      ASSERT_EQ(transfer(buffer, 12, sent, true, direct), CL_SUCCESS);
+      std::vector<uint32_t> got(count);
+      ASSERT_EQ(transfer(buffer, 12, got, false, direct), CL_SUCCESS);
+      EXPECT_TRUE(got == sent) << count;
+    }
   }
 }
 

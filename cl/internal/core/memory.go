@@ -8,9 +8,9 @@ import (
 
 // A transfer is a clgo_transfer.
 type transfer struct {
-	queue, memory                ID
-	offset, size, issued, copied uint64
-	write, threads, pinned       uint32
+	queue, memory                   ID
+	offset, size, issued, copied    uint64
+	write, threads, direct, drained uint32
 }
 
 // A Transfer describes a copy between a buffer and host memory.
@@ -19,7 +19,7 @@ type Transfer struct {
 	Offset        int
 	Host          []byte
 	Write         bool
-	Pinned        bool // Host lies in memory from AllocHost
+	Direct        bool // the device reaches Host at full speed as it is
 }
 
 // Run performs the transfer. Once it has returned, nothing touches t.Host. A queue runs one
@@ -28,7 +28,7 @@ func (t *Transfer) Run(ctx context.Context) error {
 	state := transfer{
 		queue: t.Queue.ID(), memory: t.Memory.ID(),
 		offset: uint64(t.Offset), size: uint64(len(t.Host)),
-		write: flag(t.Write), pinned: flag(t.Pinned), threads: 1,
+		write: flag(t.Write), direct: flag(t.Direct), threads: 1,
 	}
 	if len(t.Host) >= 1<<20 {
 		// The copy threads spin, so some cores are left to the driver and the program.
