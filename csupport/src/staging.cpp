@@ -12,6 +12,8 @@ constexpr uint64_t kSmallestChunk = 1024 * kKiB;
 constexpr uint64_t kLargestChunk = 8 * kSmallestChunk;
 // A step returns after about this much, so that the caller can notice a deadline.
 constexpr uint64_t kBytesPerStep = kKiB * kKiB * 64;
+// Larger, because memcpy bypasses the cache only for very large copies.
+constexpr uint64_t kDirectPiece = 4 * kBytesPerStep;
 
 // Enough chunks to overlap copying with the bus, each large enough to share among threads.
 uint64_t chunk_size(const clgo_transfer& transfer) {
@@ -91,7 +93,7 @@ Staging::Step Staging::direct_step(clgo_transfer& transfer, Object& memory, char
     const Ref<Event> marker = queue_.mark(queue_.context->unified);
     if (!ended(marker)) return {false, marker};
   }
-  const size_t size = std::min(kBytesPerStep, transfer.size - transfer.issued);
+  const size_t size = std::min(kDirectPiece, transfer.size - transfer.issued);
   const Ref<Event> event = copy(transfer, memory, host + transfer.issued, size);
   if (event == nullptr) {
     // Another thread's command got in first, and may run for long: go on through the ring.

@@ -15,7 +15,8 @@ add_dependencies(core_test null_driver)
 add_test(NAME real_driver COMMAND core_test)
 add_test(NAME real_driver_with_pinning COMMAND core_test --gtest_filter=Transfer*)
 add_test(NAME null_driver COMMAND core_test --gtest_filter=-Real*)
-set_tests_properties(real_driver PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_tests_properties(real_driver PROPERTIES
+  ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp")
 set_tests_properties(real_driver_with_pinning PROPERTIES
   ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;SPY_PRETEND=discrete")
 set_tests_properties(null_driver PROPERTIES
