@@ -3,7 +3,9 @@
 //
 // It copies each slab of both operands into the scratch, as T and in the order of their use, so
 // that the innermost loop sees neither types, transposes nor edges. That loop keeps a patch of
-// PATCH_ROWS × 2 vectors in registers. A few rows would not repay the copy, and read b in place.
+// PATCH_ROWS × 2 vectors in registers.
+//
+// Fewer rows than that would not repay the copy of b. They read it in place, in longer slabs.
 #include "matmul.h"
 
 // The lanes of a vector register.
@@ -18,6 +20,7 @@
 
 #define PATCH_ROWS 6
 #define PATCH_COLUMNS (2 * LANES)
+#define THIN_DEPTH 1024
 
 // A vector from any address.
 #if WIDTH(U) == 16
@@ -27,50 +30,61 @@ typedef TV __attribute__((aligned(sizeof(T)))) Unaligned;
 #define LOAD_VECTOR(p) (*(global const Unaligned*)(p))
 #endif
 
-// A work-item's scratch memory.
+// A work-item's scratch memory. The rows of a are A_PITCH apart, which is no power of two, so that
+// a column of them spreads over the cache.
 typedef struct {
   TV sums[ROWS][COLUMNS / LANES];
   TV b[COLUMNS / PATCH_COLUMNS][DEPTH][2];
-  TV a[ROWS][DEPTH / LANES];
+  TV a[ROWS * A_PITCH / LANES];
 } Scratch;
 
-// Copies count elements that lie stride apart, and adds zeros to make size.
-INLINE void gather(global TV* to, global const U* from, long stride, int count, int size) {
+// Copies count neighbours to places that are stride apart.
+INLINE void spread(global T* to, int stride, global const U* from, int count) {
   int i = 0;
   if (stride == 1) {
-    for (; i + LANES <= count; i += LANES) to[i / LANES] = LOAD_VECTOR(from + i);
+    for (; i + LANES <= count; i += LANES) *(global TV*)(to + i) = LOAD_VECTOR(from + i);
   }
-  for (; i < count; i++) ((global T*)to)[i] = LOAD(from, i * stride);
-  for (; i < size; i++) ((global T*)to)[i] = 0;
+  for (; i < count; i++) to[i * stride] = LOAD(from, i);
 }
 
-// Copies a slab of a, row by row, with rows of zeros to fill the last patch.
-INLINE void pack_a(global Scratch* s, const Operand* a, int depth) {
-  for (int row = 0; row < a->lines || row % PATCH_ROWS != 0; row++) {
-    const int count = row < a->lines ? depth : 0;
-    gather(s->a[row], a->data + row * a->line_stride, a->depth_stride, count, depth);
-  }
-}
-
-// Copies a slab of b, in panels as wide as a patch.
-INLINE void pack_b(global Scratch* s, const Operand* b, int depth) {
-  for (int column = 0; column < b->lines; column += PATCH_COLUMNS) {
-    const int count = min(b->lines - column, PATCH_COLUMNS);
-    for (int step = 0; step < depth; step++) {
-      global const U* from = b->data + column * b->line_stride + step * b->depth_stride;
-      gather(s->b[column / PATCH_COLUMNS][step], from, b->line_stride, count, PATCH_COLUMNS);
+// Copies a slab of x to a block with the given strides, in the order of x's memory.
+INLINE void pack(global TV* block, int line_stride, int depth_stride, Operand x, int depth) {
+  global T* to = (global T*)block;
+  if (x.depth_stride == 1) {
+    for (int i = 0; i < x.lines; i++) {
+      spread(to + i * line_stride, depth_stride, x.data + i * x.line_stride, depth);
     }
+  } else {
+    for (int i = 0; i < depth; i++) {
+      spread(to + i * depth_stride, line_stride, x.data + i * x.depth_stride, x.lines);
+    }
+  }
+}
+
+INLINE void clear(global TV* vectors, int count) {
+  for (int i = 0; i < count; i++) vectors[i] = 0;
+}
+
+INLINE int round_up(int n, int unit) { return (n + unit - 1) / unit * unit; }
+
+// Copies a slab of b, in panels as wide as a patch. Zeros fill the last.
+INLINE void pack_panels(global Scratch* s, Operand b, int depth) {
+  for (int panel = 0, left = b.lines; left > 0; panel++, left -= PATCH_COLUMNS) {
+    b.lines = min(left, PATCH_COLUMNS);
+    if (left < PATCH_COLUMNS) clear(s->b[panel][0], 2 * depth);
+    pack(s->b[panel][0], 1, PATCH_COLUMNS, b, depth);
+    b.data += b.lines * b.line_stride;
   }
 }
 
 INLINE void add_patch(global Scratch* s, int row, int panel, int depth) {
   TV sums[PATCH_ROWS][2] = {{0}};
-  global const T* a = (global const T*)s->a[row];
+  global const T* a = (global const T*)s->a + row * A_PITCH;
   for (int step = 0; step < depth; step++) {
     const TV left = s->b[panel][step][0], right = s->b[panel][step][1];
     UNROLLED for (int i = 0; i < PATCH_ROWS; i++) {
-      sums[i][0] += a[i * DEPTH + step] * left;
-      sums[i][1] += a[i * DEPTH + step] * right;
+      sums[i][0] += a[i * A_PITCH + step] * left;
+      sums[i][1] += a[i * A_PITCH + step] * right;
     }
   }
   UNROLLED for (int i = 0; i < PATCH_ROWS; i++) {
@@ -79,11 +93,14 @@ INLINE void add_patch(global Scratch* s, int row, int panel, int depth) {
   }
 }
 
-// A panel of b stays in the nearest cache while the rows of a pass by.
-INLINE void add_patches(global Scratch* s, int rows, const Operand* b, int depth) {
-  pack_b(s, b, depth);
-  for (int panel = 0; panel * PATCH_COLUMNS < b->lines; panel++) {
-    for (int row = 0; row < rows; row += PATCH_ROWS) add_patch(s, row, panel, depth);
+// A panel of b stays in the nearest cache while the rows of a pass by. Zeros fill the last patch.
+INLINE void add_patches(global Scratch* s, Operand a, Operand b, int depth) {
+  pack(s->a, A_PITCH, 1, a, depth);
+  clear(s->a + a.lines * A_PITCH / LANES,
+        (round_up(a.lines, PATCH_ROWS) - a.lines) * A_PITCH / LANES);
+  pack_panels(s, b, depth);
+  for (int panel = 0; panel * PATCH_COLUMNS < b.lines; panel++) {
+    for (int row = 0; row < a.lines; row += PATCH_ROWS) add_patch(s, row, panel, depth);
   }
 }
 
@@ -99,37 +116,47 @@ INLINE T total_of(TV v) {
 }
 
 // For a few rows, and contiguous lines of b: a dot product for each sum.
-INLINE void add_dots(global Scratch* s, int rows, const Operand* b, int depth) {
-  for (int column = 0; column < b->lines; column++) {
-    global const U* line = b->data + column * b->line_stride;
-    for (int row = 0; row < rows; row++) {
+INLINE void add_dots(global Scratch* s, Operand a, Operand b, int depth) {
+  pack(s->a, THIN_DEPTH, 1, a, depth);
+  for (int column = 0; column < b.lines; column++) {
+    global const U* y = b.data + column * b.line_stride;
+    for (int row = 0; row < a.lines; row++) {
+      global const TV* x = s->a + row * THIN_DEPTH / LANES;
       TV lanes = 0;
       int i = 0;
-      for (; i + LANES <= depth; i += LANES) lanes += s->a[row][i / LANES] * LOAD_VECTOR(line + i);
+      for (; i + LANES <= depth; i += LANES) lanes += x[i / LANES] * LOAD_VECTOR(y + i);
       T sum = total_of(lanes);
-      for (; i < depth; i++) sum += ((global const T*)s->a[row])[i] * LOAD(line, i);
+      for (; i < depth; i++) sum += ((global const T*)x)[i] * LOAD(y, i);
       ((global T*)s->sums[row])[column] += sum;
     }
   }
 }
 
-// For a few rows, and lines of b side by side: each row of sums gains multiples of the rows of b.
-INLINE void add_multiples(global Scratch* s, int rows, const Operand* b, int depth) {
-  for (int step = 0; step < depth; step++) {
-    global const U* from = b->data + step * b->depth_stride;
-    for (int row = 0; row < rows; row++) {
-      const T x = ((global const T*)s->a[row])[step];
-      int j = 0;
-      for (; j + LANES <= b->lines; j += LANES)
-        s->sums[row][j / LANES] += x * LOAD_VECTOR(from + j);
-      for (; j < b->lines; j++) ((global T*)s->sums[row])[j] += x * LOAD(from, j);
+// Adds to each row of sums its multiples of count rows of b, from step on.
+INLINE void add_rows(global Scratch* s, int rows, Operand b, int step, int count) {
+  global const U* y = b.data + step * b.depth_stride;
+  for (int row = 0; row < rows; row++) {
+    global const T* x = (global const T*)s->a + row * THIN_DEPTH + step;
+    int j = 0;
+    for (; j + LANES <= b.lines; j += LANES) {
+      TV sums = 0;
+      for (int i = 0; i < count; i++) sums += x[i] * LOAD_VECTOR(y + i * b.depth_stride + j);
+      s->sums[row][j / LANES] += sums;
+    }
+    for (; j < b.lines; j++) {
+      T sum = 0;
+      for (int i = 0; i < count; i++) sum += x[i] * LOAD(y, i * b.depth_stride + j);
+      ((global T*)s->sums[row])[j] += sum;
     }
   }
 }
 
-INLINE void clear_sums(global Scratch* s, int rows, int columns) {
-  for (int row = 0; row < rows || row % PATCH_ROWS != 0; row++) {
-    for (int j = 0; j * LANES < columns || j % 2 != 0; j++) s->sums[row][j] = 0;
+// For a few rows, and lines of b side by side. Reading STREAMS rows of b at once hides their delay.
+#define STREAMS 8
+INLINE void add_multiples(global Scratch* s, Operand a, Operand b, int depth) {
+  pack(s->a, THIN_DEPTH, 1, a, depth);
+  for (int step = 0; step < depth; step += STREAMS) {
+    add_rows(s, a.lines, b, step, min(depth - step, STREAMS));
   }
 }
 
@@ -138,24 +165,27 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS, global T* scratch) {
     global Scratch* s = (global Scratch*)scratch + get_group_id(0);
     Tile tile = TILE_AT(task, ROWS, COLUMNS);
     const int rows = tile.a.lines, columns = tile.b.lines;
-    clear_sums(s, rows, columns);
-    for (int left = tile.depth; left > 0; left -= DEPTH) {
-      const int depth = min(left, DEPTH);
-      pack_a(s, &tile.a, depth);
-      if (rows >= PATCH_ROWS) {
-        add_patches(s, rows, &tile.b, depth);
+    const bool thin = rows < PATCH_ROWS;
+    for (int row = 0; row < round_up(rows, PATCH_ROWS); row++) {
+      clear(s->sums[row], round_up(columns, PATCH_COLUMNS) / LANES);
+    }
+    while (tile.depth > 0) {
+      const int depth = min(tile.depth, thin ? THIN_DEPTH : DEPTH);
+      if (!thin) {
+        add_patches(s, tile.a, tile.b, depth);
       } else if (tile.b.depth_stride == 1) {
-        add_dots(s, rows, &tile.b, depth);
+        add_dots(s, tile.a, tile.b, depth);
       } else {
-        add_multiples(s, rows, &tile.b, depth);
+        add_multiples(s, tile.a, tile.b, depth);
       }
       tile.a.data += depth * tile.a.depth_stride;
       tile.b.data += depth * tile.b.depth_stride;
+      tile.depth -= depth;
     }
     for (int row = 0; row < rows; row++) {
-      global const T4* sums = (global const T4*)s->sums[row];
-      for (int j = 0; j < columns; j += 4)
-        write_up_to_4(&tile.out, row, j, sums[j / 4], columns - j);
+      for (int j = 0; j < columns; j += 4) {
+        write_up_to_4(&tile.out, row, j, ((global const T4*)s->sums[row])[j / 4], columns - j);
+      }
     }
   }
 }

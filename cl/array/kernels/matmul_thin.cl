@@ -47,7 +47,7 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
 
   int step = 4 * lane;
   if (tile.a.aligned && tile.b.aligned) {
-#pragma unroll UNR
+#pragma unroll 2
     for (; step + 4 <= depth; step += 4 * LANES) accumulate(sums, &tile, first, step, true);
   }
   for (; step < depth; step += 4 * LANES) accumulate(sums, &tile, first, step, false);
@@ -77,7 +77,7 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   T4 sums[ROWS] = {0};
 
   if (tile.b.aligned && count >= 4) {
-#pragma unroll UNR
+#pragma unroll 4
     for (int step = item / LANES; step < tile.depth; step += TEAMS) {
       accumulate(sums, &tile.a, step, LOAD4(tile.b.data, step * tile.b.depth_stride + first));
     }

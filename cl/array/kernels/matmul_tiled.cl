@@ -8,6 +8,9 @@
 // A_ALONG and B_ALONG say whether an operand's lines are contiguous in global memory.
 #include "matmul.h"
 
+// A slab takes 32 bytes of each line, which is the least that memory delivers.
+#define DEPTH (256 / WIDTH(T))
+
 // The items form a grid of DOWN × ACROSS. Quads are dealt to them in turn, in both directions.
 #define DOWN (ROWS / ITEM_ROWS)
 #define ACROSS (ITEMS / DOWN)

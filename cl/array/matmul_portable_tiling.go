@@ -1,0 +1,97 @@
+package array
+
+import (
+	"fmt"
+	"math"
+)
+
+// A tiling is a program whose kernel multiply_tiles makes rows × columns sums in each task.
+type tiling struct {
+	file, macros  string
+	rows, columns int
+	resident      int     // tasks that keep one compute unit busy
+	speed         float64 // on whole tiles; only ratios matter, and these are an H100's TFLOP/s
+}
+
+func (t tiling) program(element dtype) program {
+	macros := fmt.Sprintf("ROWS=%d COLUMNS=%d %s", t.rows, t.columns, t.macros)
+	return program{file: t.file, t: element.arithmetic(), u: element, macros: macros}
+}
+
+// The tile of kernels/matmul_serial.cl, and the elements of its Scratch.
+const (
+	cpuRows, cpuColumns, cpuDepth = 192, 256, 128
+	cpuPitch                      = cpuDepth + 16
+	cpuScratch                    = cpuRows*cpuColumns + cpuColumns*cpuDepth + cpuRows*cpuPitch
+)
+
+// The kernels of thinFile read all of b for each row of tiles, so they are given only one. Where the
+// lines of b are contiguous, so must the rows be, as a single row always is.
+const thinFile = "matmul_thin.cl"
+
+// tilings lists the choices for operands whose lines are, or are not, contiguous.
+func (t target) tilings(element dtype, aAlong, bAlong bool) []tiling {
+	if t.serial {
+		return []tiling{{"matmul_serial.cl", fmt.Sprintf("DEPTH=%d A_PITCH=%d", cpuDepth, cpuPitch), cpuRows, cpuColumns, 4, 1}}
+	}
+	thin := func(rows, columns, lanes int, speed float64) tiling {
+		return tiling{thinFile, fmt.Sprintf("LANES=%d B_ALONG=%d", lanes, asBit(bAlong)), rows, columns, 16, speed}
+	}
+	tiled := func(rows, columns, itemRows int, speed float64) tiling {
+		macros := fmt.Sprintf("ITEM_ROWS=%d A_ALONG=%d B_ALONG=%d", itemRows, asBit(aAlong), asBit(bAlong))
+		return tiling{"matmul_tiled.cl", macros, rows, columns, 1, speed}
+	}
+	all := []tiling{tiled(128, 128, 8, 43), tiled(32, 256, 4, 27)}
+	switch {
+	case !bAlong:
+		all = append(all, thin(1, 128, 32, 1.5), thin(4, 128, 32, 5.8))
+	case aAlong:
+		all = append(all, thin(1, 16, 32, 1.5), thin(8, 64, 16, 11))
+	default:
+		all = append(all, thin(1, 16, 32, 1.5))
+	}
+	if t.nvidia != 0 && element == f32 { // 255 registers an item, and up to 37 KiB of local memory
+		all = append(all, tiled(256, 128, 16, 47), tiled(64, 512, 16, 40))
+	}
+	return all
+}
+
+func asBit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// A part of k is a multiple of minPart, which keeps it aligned, and is short enough for an int.
+const minPart, maxPart = 128, 1 << 30
+
+// A tilePlan cuts a product into tasks: tiles, and parts of k that are chunk long.
+type tilePlan struct {
+	tiling
+	tiles, parts, chunk int
+}
+
+// plan cuts k only if the tiles are too few to fill the device. The result must not be empty.
+func (t target) plan(shape tiling, batch, m, n, k int) tilePlan {
+	tiles := batch * ceilDiv(m, shape.rows) * ceilDiv(n, shape.columns)
+	parts := max(t.units*shape.resident/tiles, 1)
+	chunk := min(max(ceilDiv(k, parts*minPart), 1)*minPart, maxPart)
+	return tilePlan{shape, tiles, max(ceilDiv(k, chunk), 1), chunk}
+}
+
+// fastestPlan picks the tiling whose busiest compute unit ends first.
+func (t target) fastestPlan(shapes []tiling, batch, m, n, k int) (best tilePlan) {
+	least := math.Inf(1)
+	for _, shape := range shapes {
+		if shape.file == thinFile && m > shape.rows {
+			continue
+		}
+		p := t.plan(shape, batch, m, n, k)
+		turns, steps := ceilDiv(p.tiles*p.parts, t.units), min(p.chunk, k)
+		if time := float64(turns) * float64(steps) * float64(p.rows*p.columns) / p.speed; time < least {
+			best, least = p, time
+		}
+	}
+	return best
+}
