@@ -34,7 +34,7 @@ typedef TV __attribute__((aligned(sizeof(T)))) Unaligned;
 // a column of them spreads over the cache.
 typedef struct {
   TV sums[ROWS][COLUMNS / LANES];
-  TV b[COLUMNS / PATCH_COLUMNS][DEPTH][2];
+  TV b[COLUMNS / PATCH_COLUMNS][2 * DEPTH];
   TV a[ROWS * A_PITCH / LANES];
 } Scratch;
 
@@ -71,8 +71,8 @@ INLINE int round_up(int n, int unit) { return (n + unit - 1) / unit * unit; }
 INLINE void pack_panels(global Scratch* s, Operand b, int depth) {
   for (int panel = 0, left = b.lines; left > 0; panel++, left -= PATCH_COLUMNS) {
     b.lines = min(left, PATCH_COLUMNS);
-    if (left < PATCH_COLUMNS) clear(s->b[panel][0], 2 * depth);
-    pack(s->b[panel][0], 1, PATCH_COLUMNS, b, depth);
+    if (left < PATCH_COLUMNS) clear(s->b[panel], 2 * depth);
+    pack(s->b[panel], 1, PATCH_COLUMNS, b, depth);
     b.data += b.lines * b.line_stride;
   }
 }
@@ -81,7 +81,7 @@ INLINE void add_patch(global Scratch* s, int row, int panel, int depth) {
   TV sums[PATCH_ROWS][2] = {{0}};
   global const T* a = (global const T*)s->a + row * A_PITCH;
   for (int step = 0; step < depth; step++) {
-    const TV left = s->b[panel][step][0], right = s->b[panel][step][1];
+    const TV left = s->b[panel][2 * step], right = s->b[panel][2 * step + 1];
     UNROLLED for (int i = 0; i < PATCH_ROWS; i++) {
       sums[i][0] += a[i * A_PITCH + step] * left;
       sums[i][1] += a[i * A_PITCH + step] * right;
