@@ -51,7 +51,11 @@ func (t target) tilings(element dtype, aAlong, bAlong bool) []tiling {
 		all = append(all, thin(1, 16, 32, 1.5))
 	}
 	if t.nvidia != 0 && element == f32 { // 255 registers an item, and up to 37 KiB of local memory
-		all = append(all, tiled(256, 128, 16, 47), tiled(64, 512, 16, 40))
+		wide := tiled(64, 512, 16, 40)
+		if aAlong && bAlong { // queries against vectors gain 8%
+			wide.macros += " ROWS_AT_ONCE=16"
+		}
+		all = append(all, tiled(256, 128, 16, 47), wide)
 	}
 	return all
 }

@@ -108,6 +108,29 @@ INLINE int2 place_in_grid(void) {
                 patch / (ACROSS / 8) * 4 + lane / 16 * 2 + lane % 2);
 }
 
+#ifndef ROWS_AT_ONCE
+#define ROWS_AT_ONCE 1
+#endif
+
+// Registers cannot be indexed, so each turn writes the first rows and moves the others up. Writing
+// all rows at once is a little faster, and takes four times as long to compile.
+INLINE void write_sums(const Tile* tile, int2 me, T4 sums[ITEM_ROWS][ITEM_COLUMNS / 4]) {
+#pragma unroll 1
+  for (int done = 0; done < ITEM_ROWS; done += ROWS_AT_ONCE) {
+    UNROLLED for (int i = 0; i < ROWS_AT_ONCE; i++) {
+      const int row = ((done + i) / 4 * DOWN + me.y) * 4 + (done + i) % 4;
+      UNROLLED for (int j = 0; j < ITEM_COLUMNS / 4; j++) {
+        const int column = (j * ACROSS + me.x) * 4;
+        const int count = row < tile->a.lines ? tile->b.lines - column : 0;
+        write_up_to_4(&tile->out, row, column, sums[i][j], count);
+      }
+    }
+    UNROLLED for (int i = ROWS_AT_ONCE; i < ITEM_ROWS; i++) {
+      UNROLLED for (int j = 0; j < ITEM_COLUMNS / 4; j++) sums[i - ROWS_AT_ONCE][j] = sums[i][j];
+    }
+  }
+}
+
 GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   local T4 a_slabs[2][SLAB(ROWS)], b_slabs[2][SLAB(COLUMNS)];
   Tile tile = TILE_AT(get_group_id(0), ROWS, COLUMNS);
@@ -138,11 +161,5 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
     accumulate(sums, &factors[1]);
   }
 
-  UNROLLED for (int i = 0; i < ITEM_ROWS; i++) {
-    UNROLLED for (int j = 0; j < ITEM_COLUMNS / 4; j++) {
-      const int row = (i / 4 * DOWN + me.y) * 4 + i % 4, column = (j * ACROSS + me.x) * 4;
-      const int count = row < tile.a.lines ? tile.b.lines - column : 0;
-      write_up_to_4(&tile.out, row, column, sums[i][j], count);
-    }
-  }
+  write_sums(&tile, me, sums);
 }
