@@ -24,7 +24,7 @@ func linesOf(v view, step, lines, length int, contiguous bool) strided {
 
 // layout is what kernels/matmul.h calls so.
 func (x strided) layout() cl.Vec4[int64] {
-	return cl.Vec4[int64]{int64(x.offset), int64(x.step), int64(x.lineStride), int64(x.elementStride)}
+	return cl.Vec4[int64]{X: int64(x.offset), Y: int64(x.step), Z: int64(x.lineStride), W: int64(x.elementStride)}
 }
 
 // A result with no more columns than this, and more rows, is made as its transpose, because the
