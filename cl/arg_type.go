@@ -106,7 +106,7 @@ func (p *param) accepts(a *argType, lenient bool) bool {
 	case isNil:
 		return p.class == takesBuffer
 	case isLocal:
-		return p.class == takesLocal
+		return p.mayBeLocal()
 	case isBuffer, isSVM:
 		if p.class != takesBuffer || !p.element.known() || lenient {
 			return p.class == takesBuffer

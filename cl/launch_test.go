@@ -2,6 +2,7 @@ package cl_test
 
 import (
 	"math"
+	"strings"
 	"sync"
 	"testing"
 
@@ -162,6 +163,7 @@ func TestTooMuchStaticLocalMemoryIsAnError(t *testing.T) {
 	}
 	defer program.Release()
 	k := check.Own(program.CreateKernel("k"))(t)
+	skipUnlessStaticLocalIsReported(t, k)
 	check.Fails(t, q.Launch(k, cl.Grid(1), check.Buffer[int32](t, q, 0, 0)), cl.ErrOutOfResources, "declares 64 MiB")
 }
 
@@ -174,9 +176,16 @@ func TestKernelInfo(t *testing.T) {
 	})
 	check.Equal(t, check.Must(k.NumArgs()), 2)
 	check.Equal(t, check.Must(k.CompileWorkGroupSize(nil)), [3]int{2, 1, 1})
-	check.Equal(t, check.Must(k.LocalMemSize(q.Device())) >= 256, true)
 	check.Fails(t, check.Err(k.ArgInfo(2)), cl.ErrInvalidArgIndex, "has 2 parameters")
 	check.Fails(t, q.Launch(k, cl.Grid(4).Group(4), nil, nil), cl.ErrInvalidWorkGroupSize, "requires the group [2 1 1]")
+	skipUnlessStaticLocalIsReported(t, k)
+	check.Equal(t, check.Must(k.LocalMemSize(q.Device())) >= 256, true)
+}
+
+func skipUnlessStaticLocalIsReported(t *testing.T, k *cl.Kernel) {
+	if strings.Contains(k.Context().Devices()[0].Platform().Version(), "PoCL 6.0") && check.Must(k.LocalMemSize(nil)) == 0 {
+		t.Skip("the driver does not report a kernel's own local arrays")
+	}
 }
 
 func TestSubGroupInfo(t *testing.T) {

@@ -119,24 +119,20 @@ func (p *param) load(k *Kernel, index int) (err error) {
 	return err
 }
 
-// probe tells pointers from values by what the driver accepts: a null argument of any size is local
-// memory, and one of a pointer's size is a null buffer. A number given for a pointer would crash.
+// probe tells pointers from values, since a number given for a pointer can crash a driver: only a
+// pointer accepts null. Drivers do not all tell a local one from a buffer in this way.
 func (p *param) probe(k *Kernel, index int) error {
-	for _, try := range []struct {
-		size  int
-		class paramClass
-	}{{1, takesLocal}, {sizeOf[uintptr](), takesBuffer}} {
-		_, err := core.Call("clSetKernelArg", k.handle(), index, try.size, nil)
-		if err == nil {
-			p.class = try.class
-			return nil
-		}
-		if !is(err, ErrInvalidArgSize, ErrInvalidArgValue, ErrInvalidMemObject, ErrInvalidSampler, ErrInvalidValue) {
-			return err
-		}
+	_, err := core.Call("clSetKernelArg", k.handle(), index, sizeOf[uintptr](), nil)
+	if err == nil {
+		p.class = takesBuffer
+	} else if is(err, ErrInvalidArgSize, ErrInvalidArgValue, ErrInvalidMemObject, ErrInvalidSampler, ErrInvalidValue) {
+		return nil
 	}
-	return nil
+	return err
 }
+
+// mayBeLocal reports whether the parameter is a local pointer, or a pointer of an unknown space.
+func (p *param) mayBeLocal() bool { return p.class == takesLocal || p.class == takesBuffer && p.info.Name == "" }
 
 // opaque reports whether the parameter takes something other than a pointer, of an unknown type.
 func (p *param) opaque() bool { return p.class == takesValue && !p.element.known() }

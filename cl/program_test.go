@@ -47,7 +47,12 @@ func TestAnUnknownKernelListsTheOthers(t *testing.T) {
 
 func TestAKernelWithoutParametersLeavesTheOthersChecked(t *testing.T) {
 	q := cltest.Open(t)
-	doubles(t, q, check.Own(q.Context().Build(t.Context(), scale+"kernel void nothing() {}"))(t))
+	p := check.Own(q.Context().Build(t.Context(), scale+`kernel void nothing() {}
+		kernel void wide(global long *x, long a, local long *l) { *l = a; *x = *l; }`))(t)
+	doubles(t, q, p)
+	x := check.Buffer[int64](t, q, 0)
+	check.OK(t, q.Launch(check.Own(p.CreateKernel("wide"))(t), cl.Grid(1), x, int64(5), cl.Local[int64](1)))
+	check.Holds(t, q, x, 5)
 }
 
 func TestDefinesStayText(t *testing.T) {

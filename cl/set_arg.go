@@ -72,7 +72,7 @@ func (k *Kernel) SetArgUnsafe(index, argSize int, arg unsafe.Pointer) error {
 		switch {
 		case argSize <= 0 || arg != nil && argSize > len(zeros):
 			return core.Arg{}, nil, refuse(ErrInvalidArgSize, "argSize %d is out of range", argSize)
-		case arg == nil && p.class == takesLocal:
+		case arg == nil && p.mayBeLocal():
 			return core.Arg{Kind: core.ArgLocal, Value: uint64(argSize)}, nil, nil
 		case arg == nil:
 			return core.Arg{Kind: core.ArgNull}, nil, nil

@@ -42,7 +42,7 @@ func (c *call) multiplyPortably(g *gemm) {
 		c.kernels(shape.program(element)) // which is needed depends on the sizes
 	}
 	addParts := c.kernels(program{file: "matmul_parts.cl", t: element.arithmetic(), u: element})["add_parts"]
-	if g.out.len() == 0 {
+	if g.batch*g.m*g.n == 0 {
 		return
 	}
 

@@ -15,14 +15,33 @@ std::atomic<unsigned> spinners{0};
 
 }  // namespace
 
-Event::Event(Handle<cl_event> handle, Ref<Object> context, bool unset)
-    : Owned(std::move(handle), std::move(context)), unset_(unset) {
-  if (unset) this->context->gates.created();
+void Fates::merge(const Fates& other) {
+  for (const Ref<Fate>& fate : other.fates_) {
+    if (std::find(fates_.begin(), fates_.end(), fate) == fates_.end()) fates_.push_back(fate);
+  }
+  const auto went_well = [](const Ref<Fate>& fate) { return *fate == CL_COMPLETE; };
+  fates_.erase(std::remove_if(fates_.begin(), fates_.end(), went_well), fates_.end());
 }
 
-Event::Event(Handle<cl_event> handle, Queue& queue, bool conclusive)
+cl_int Fates::failure() const {
+  for (const Ref<Fate>& fate : fates_) {
+    if (const cl_int status = *fate; status < CL_COMPLETE) return status;
+  }
+  return CL_SUCCESS;
+}
+
+Event::Event(Handle<cl_event> handle, Ref<Object> context, bool unset)
+    : Owned(std::move(handle), std::move(context)), unset_(unset) {
+  if (!unset) return;
+  own_fate_ = std::make_shared<Fates::Fate>(CL_SUBMITTED);
+  fates_.add(own_fate_);
+  this->context->gates.created();
+}
+
+Event::Event(Handle<cl_event> handle, Queue& queue, bool conclusive, Fates fates)
     : Owned(std::move(handle), queue.parent),
       progress(queue.progress),
+      fates_(std::move(fates)),
       queue_(share(queue)),
       number_(progress->issued),
       conclusive_(conclusive) {}
@@ -43,11 +62,11 @@ bool Event::poll() noexcept {
     }
   }
   if (status > CL_COMPLETE) return false;
+  if (status == CL_COMPLETE) status = fates_.failure();
   // A polled status is not a synchronisation point. This wait is one, and returns at once.
   if (status == CL_COMPLETE) status = cl.clWaitForEvents.unchecked(1, &event);
   if (progress != nullptr && status != CL_COMPLETE) {
-    cl_int none = CL_SUCCESS;
-    progress->failure.compare_exchange_strong(none, status);
+    progress->fail(status);
     context->diagnose(status);
   } else if (conclusive_) {
     raise_to(progress->completed, number_);
@@ -95,11 +114,14 @@ void Event::set_status(cl_int status) {
   try {
     std::unique_lock order(context->gates.order, std::defer_lock);
     if (status < CL_COMPLETE) order.lock();
+    if (own_fate_ != nullptr && status < CL_COMPLETE) *own_fate_ = status;
     context->attempt([&] { driver().clSetUserEventStatus(get(), status); });
   } catch (const Error&) {
+    if (own_fate_ != nullptr) *own_fate_ = CL_SUBMITTED;
     setting_ = false;
     throw;
   }
+  if (own_fate_ != nullptr) *own_fate_ = status;
   open_gate();
 }
 

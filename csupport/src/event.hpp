@@ -15,6 +15,12 @@ struct Progress {
   std::atomic<uint64_t> completed{0};       // every command up to this one has ended
   std::atomic<cl_int> failure{CL_SUCCESS};  // the first failed command's status
   std::atomic<bool> lent{false};            // others enqueue too, so the numbers miss commands
+
+  // Notes a failure, unless status is CL_SUCCESS or an earlier one is known.
+  void fail(cl_int status) {
+    cl_int none = CL_SUCCESS;
+    failure.compare_exchange_strong(none, status);
+  }
 };
 
 inline void raise_to(std::atomic<uint64_t>& counter, uint64_t value) {
@@ -23,12 +29,29 @@ inline void raise_to(std::atomic<uint64_t>& counter, uint64_t value) {
   }
 }
 
+// The outcomes of the unset user events that a command depends on. NVIDIA's driver skips the
+// commands behind a failed one but can report them complete, so the core keeps track itself.
+class Fates {
+ public:
+  using Fate = std::atomic<cl_int>;
+
+  // Takes on the other's, and forgets those that have turned out well.
+  void merge(const Fates& other);
+  void add(Ref<Fate> fate) { fates_.push_back(std::move(fate)); }
+  bool empty() const { return fates_.empty(); }
+  // The status of one that has failed, or CL_SUCCESS.
+  cl_int failure() const;
+
+ private:
+  std::vector<Ref<Fate>> fates_;
+};
+
 class Event final : public Owned<cl_event, CLGO_EVENT> {
  public:
   // An event from outside a queue. An unset user event fails when its owner lets go.
   Event(Handle<cl_event> handle, Ref<Object> context, bool unset);
   // The event of a queue's latest command. A conclusive one ends after all before it.
-  Event(Handle<cl_event> handle, Queue& queue, bool conclusive);
+  Event(Handle<cl_event> handle, Queue& queue, bool conclusive, Fates fates = {});
 
   void disown() noexcept override;
 
@@ -49,6 +72,7 @@ class Event final : public Owned<cl_event, CLGO_EVENT> {
   // Makes sure that the command reaches the device.
   void flush();
 
+  const Fates& fates() const { return fates_; }
   bool unset() const { return unset_; }
   void set_status(cl_int status);
 
@@ -57,6 +81,8 @@ class Event final : public Owned<cl_event, CLGO_EVENT> {
  private:
   void open_gate();
 
+  Ref<Fates::Fate> own_fate_;  // of a user event
+  Fates fates_;
   std::weak_ptr<Queue> queue_;
   const uint64_t number_ = 0;
   const bool conclusive_ = false;

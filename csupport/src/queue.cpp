@@ -36,7 +36,11 @@ void Queue::disown() noexcept {
   if (progress->flushed < progress->issued) driver().clFlush.unchecked(get());
 }
 
-void Queue::throw_if_failed() const {
+void Queue::throw_if_failed() {
+  if (!fates_.empty()) {
+    progress->fail(fates_.failure());
+    fates_.merge({});
+  }
   if (const cl_int failure = progress->failure; failure != CL_SUCCESS) {
     context->check();
     throw Error(CLGO_FAILED, "an earlier command", failure);
@@ -63,6 +67,8 @@ std::vector<cl_event> Queue::wait_list(const Command& command) {
   std::vector<cl_event> list;
   for (const Ref<Event>& event : command.after) {
     if (event->poll()) event->check();
+    if (const cl_int failure = event->fates().failure())
+      throw Error(CLGO_FAILED, "the command", failure);
     if (event->unset()) context->gates.await(event.get());
     list.push_back(event->get());
   }
@@ -99,7 +105,11 @@ Ref<Event> Queue::submit_with_care(Command& command, void* enqueue, Thunk thunk)
   if (!needs_event) return nullptr;
 
   const bool conclusive = in_order || command.marker;
-  Ref<Event> event = make<Event>(Handle<cl_event>(made), *this, conclusive);
+  Fates fates;
+  for (const Ref<Event>& earlier : command.after) fates.merge(earlier->fates());
+  fates_.merge(fates);
+  Ref<Event> event =
+      make<Event>(Handle<cl_event>(made), *this, conclusive, conclusive ? fates_ : fates);
   if (conclusive) tail_ = event;
   if (hold) held_.push_back(event);
   if (record) context->timeline.add({event, first_id, command.label});

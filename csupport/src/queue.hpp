@@ -78,7 +78,7 @@ class Queue final : public Owned<cl_command_queue, CLGO_QUEUE> {
   void flush_other_queues(const Command& command);
   Ref<Event> submit_with_care(Command& command, void* enqueue, Thunk thunk);
   std::vector<cl_event> wait_list(const Command& command);
-  void throw_if_failed() const;
+  void throw_if_failed();
   void drop_ended();
   void hold_predecessors(const Command& command);
 
@@ -87,6 +87,7 @@ class Queue final : public Owned<cl_command_queue, CLGO_QUEUE> {
   // Commands that a user event may yet fail. PoCL aborts if it fails one whose event nobody
   // holds, and reports the failure nowhere else. What each waits for is here too, before it.
   std::deque<Ref<Event>> held_;
+  Fates fates_;  // of all commands so far
   // An event costs less than a marker, so the command that a wait is expected to follow gets one.
   uint64_t last_mark_ = 0;
   uint64_t next_mark_ = 1;

@@ -53,6 +53,22 @@ TEST_F(RealLaunch, AFailedUserEventFailsTheQueueAndHoldsUpReleases) {
   EXPECT_EQ(wait(queue), CLGO_FAILED);
 }
 
+// The null driver reports every command complete, whatever it waited for.
+TEST_F(Launch, AFailureReachesOtherQueuesWhateverTheDriverSays) {
+  const clgo_id other = new_queue();
+  const clgo_id kernel = new_kernel();
+  const clgo_id x = new_buffer(16);
+  const clgo_id gate = own(call("clCreateUserEvent", {context}));
+  ok(launch(queue, kernel, x, x, 1, {gate}));
+  const clgo_id marker =
+      clgo_enqueue(entry("clEnqueueMarkerWithWaitList"), &queue, 1, {}, {}).event;
+  ok(launch(other, kernel, x, x, 2, {marker}));
+  ok(clgo_set_status(gate, -7));
+  EXPECT_EQ(wait(queue), CLGO_FAILED);
+  EXPECT_EQ(wait(other), CLGO_FAILED);
+  ok(clgo_release(marker));
+}
+
 TEST_F(Watcher, ReportsTheOutcomeThatAnotherThreadSets) {
   for (const cl_int outcome : {CL_COMPLETE, -42}) {
     const clgo_id event = own(call("clCreateUserEvent", {context}));
