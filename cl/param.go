@@ -132,7 +132,9 @@ func (p *param) probe(k *Kernel, index int) error {
 }
 
 // mayBeLocal reports whether the parameter is a local pointer, or a pointer of an unknown space.
-func (p *param) mayBeLocal() bool { return p.class == takesLocal || p.class == takesBuffer && p.info.Name == "" }
+func (p *param) mayBeLocal() bool {
+	return p.class == takesLocal || p.class == takesBuffer && p.info.Name == ""
+}
 
 // opaque reports whether the parameter takes something other than a pointer, of an unknown type.
 func (p *param) opaque() bool { return p.class == takesValue && !p.element.known() }

@@ -17,15 +17,21 @@ type call struct {
 	owner *Scope
 	op    string
 	err   error
-	made  []*block // end releases those that result has not taken
-	room  [2]*block
+	// What end releases, unless result takes it. The first is apart so that most calls need no slice.
+	first *block
+	more  []*block
 }
 
 // call starts an operation. The caller must call end.
 func (s *Scope) call(op string) *call {
-	state := s.open()
-	c := &call{scope: state, target: state.engine.target, owner: s, op: op}
-	c.made = c.room[:0]
+	c := &call{owner: s, op: op} // on the caller's stack, since this function inlines
+	c.begin()
+	return c
+}
+
+func (c *call) begin() {
+	state := c.owner.open()
+	c.scope, c.target = state, state.engine.target
 	state.mu.Lock()
 	ended := state.ended
 	c.err = state.err
@@ -38,11 +44,13 @@ func (s *Scope) call(op string) *call {
 	default:
 		c.check(state.ctx.Err())
 	}
-	return c
 }
 
 func (c *call) end() {
-	for _, b := range c.made {
+	if c.first != nil {
+		c.first.release()
+	}
+	for _, b := range c.more {
 		b.release()
 	}
 	runtime.KeepAlive(c.owner)
@@ -129,7 +137,11 @@ func (c *call) alloc(t dtype, shape ...int) view {
 		c.blocks = append(c.blocks, v.block)
 	}
 	c.mu.Unlock()
-	c.made = append(c.made, v.block)
+	if c.first == nil {
+		c.first = v.block
+	} else {
+		c.more = append(c.more, v.block)
+	}
 	c.require(!ended, ErrScope, "the scope has ended")
 	return v
 }
@@ -144,7 +156,7 @@ func (c *call) zeros(t dtype, shape ...int) view {
 // drop frees scratch memory before the call's end, if the call made it.
 func (c *call) drop(views ...view) {
 	for _, v := range views {
-		if slices.Contains(c.made, v.block) {
+		if v.block != nil && v.block == c.first || slices.Contains(c.more, v.block) {
 			v.release()
 		}
 	}
@@ -155,7 +167,10 @@ func result[T Element](c *call, v view) *Array[T] {
 	if !c.ok() {
 		return &Array[T]{view{err: c.err}}
 	}
-	c.made = slices.DeleteFunc(c.made, func(b *block) bool { return b == v.block })
+	if c.first == v.block {
+		c.first = nil
+	}
+	c.more = slices.DeleteFunc(c.more, func(b *block) bool { return b == v.block })
 	return &Array[T]{v}
 }
 

@@ -88,12 +88,16 @@ func (e *Engine) compiled(p program) *compiled {
 	if built != nil {
 		return built
 	}
+	return e.startCompiling(p)
+}
+
+func (e *Engine) startCompiling(p program) *compiled {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if built = e.programs[p]; built != nil {
+	if built := e.programs[p]; built != nil {
 		return built
 	}
-	built = &compiled{ready: make(chan struct{})}
+	built := &compiled{ready: make(chan struct{})}
 	if !e.live() {
 		built.err = errEngineReleased
 		close(built.ready)
