@@ -2,10 +2,24 @@
 
 #include <new>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace clgo {
 namespace {
 
 constexpr std::align_val_t kPage{4096};
+
+// A CPU driver takes its buffers from malloc. glibc leaves large aligned blocks as holes that the
+// next one does not fit, and keeps their pages until it is asked for them.
+void note_freed_on_host([[maybe_unused]] int64_t bytes) {
+#ifdef __GLIBC__
+  constexpr int64_t kTrimAfter = int64_t{128} << 20;
+  static std::atomic<int64_t> freed{0};
+  if ((freed += bytes) >= kTrimAfter && freed.exchange(0) != 0) malloc_trim(0);
+#endif
+}
 
 }  // namespace
 
@@ -14,6 +28,11 @@ Memory::Memory(Handle<cl_mem> handle, Ref<Object> parent)
   if (info<cl_mem>(get(), CL_MEM_ASSOCIATED_MEMOBJECT) != nullptr) return;
   bytes_ = static_cast<int64_t>(info<size_t>(get(), CL_MEM_SIZE));
   context->count(&Usage::bytes, bytes_);
+}
+
+Memory::~Memory() {
+  context->count(&Usage::bytes, -bytes_);
+  if (context->unified) note_freed_on_host(bytes_);
 }
 
 HostBlock::HostBlock(Ref<Object> context, size_t size)

@@ -9,7 +9,7 @@ namespace clgo {
 class Memory final : public Owned<cl_mem, CLGO_MEMORY> {
  public:
   Memory(Handle<cl_mem> handle, Ref<Object> parent);
-  ~Memory() override { context->count(&Usage::bytes, -bytes_); }
+  ~Memory() override;
 
  private:
   int64_t bytes_ = 0;

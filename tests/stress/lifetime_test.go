@@ -93,7 +93,7 @@ func TestDroppedBuffersDoNotPileUp(t *testing.T) {
 		peak = max(peak, q.Context().Stats().Bytes)
 	}
 	t.Logf("4 GiB dropped: at most %d MiB held, peak RSS %d MiB", peak>>20, status("VmHWM")>>10)
-	check.Equal(t, peak < 1<<30, true)
+	check.Equal(t, peak < 1<<30 && status("VmHWM")<<10 < 1<<30, true)
 }
 
 func TestWaitersHoldNoThreads(t *testing.T) {
