@@ -2,6 +2,7 @@ package array
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -110,4 +111,57 @@ func TestALongLoopRunsWithinAMemoryLimit(t *testing.T) {
 	}
 	same(t, read(t, s, x), slices.Repeat([]float32{200}, 1000))
 	check.Fails(t, check.Err(Full[float32](s, 0, 2000).Read(s)), cl.ErrMemObjectAllocationFailure, "limit of 10000, with 4000 in use")
+}
+
+// Every operation gets every pair of odd arrays, in a sound scope and in a failed one.
+func TestOddArraysNeverPanic(t *testing.T) {
+	type v = *Array[float32]
+	indices := func(s *Scope, a v) *Array[int32] { return Convert[int32](s, a) }
+	operations := []func(s *Scope, a, b v){
+		func(s *Scope, a, b v) { Add(s, a, b) },
+		func(s *Scope, a, b v) { Dot(s, a, b) },
+		func(s *Scope, a, b v) { Assign(s, a, b) },
+		func(s *Scope, a, b v) { MatMul(s, a, b) },
+		func(s *Scope, a, b v) { Gemm(s, 1, a, b, 1, a) },
+		func(s *Scope, a, b v) { SortByKey(s, a, b, Axis(0)) },
+		func(s *Scope, a, b v) { Filter(s, a, b) },
+		func(s *Scope, a, b v) { Gather(s, a, indices(s, b)) },
+		func(s *Scope, a, b v) { Scatter(s, a, indices(s, b), b) },
+		func(s *Scope, a, b v) { TopK(s, a, b.Len(), Axis(0)) },
+		func(s *Scope, a, _ v) { ArgSort(s, a.T()); ArgMax(s, a, Axis(0)); Scan(s, OpSum, a, Axis(0)) },
+		func(s *Scope, a, _ v) {
+			Histogram(s, a, []float32{0, 1})
+			a.Buffer(s)
+			a.Rows(0, 0).Reshape(-1).Release()
+		},
+		func(s *Scope, a, _ v) { kept, _ := a.Keep(s); kept.Release() },
+	}
+	odd := []func(*Scope) v{
+		func(*Scope) v { return nil },
+		func(*Scope) v { return new(Array[float32]) },
+		func(s *Scope) v { return Full[float32](s, 0) },
+		func(s *Scope) v { return Full[float32](s, 0, 0) },
+		func(s *Scope) v { return Full[float32](s, 0, 0, 2) },
+		func(s *Scope) v { return Full[float32](s, 0, 2, 0) },
+		func(s *Scope) v { return Full[float32](s, 0, 2, 2).T() },
+		func(s *Scope) v { return Full[float32](s, 0, 2, 2).Reshape(3) },
+	}
+	succeeded := 0
+	for _, operation := range operations {
+		for i := range 2 * len(odd) * len(odd) {
+			err := anyEngine().Warm(t.Context(), func(s *Scope) {
+				a, b := odd[i/2%len(odd)](s), odd[i/2/len(odd)](s)
+				if i%2 == 1 {
+					Copy(s, v(nil))
+				}
+				operation(s, a, b)
+			})
+			if err == nil {
+				succeeded++
+			} else if !errors.Is(err, ErrShape) && !errors.Is(err, ErrScope) && !errors.Is(err, ErrIndex) {
+				t.Error(err)
+			}
+		}
+	}
+	check.Equal(t, succeeded > 100, true)
 }
