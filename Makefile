@@ -47,9 +47,9 @@ test-remote: setup-drivers
 test-long: setup-test
 	GOEXPERIMENT=cgocheck2 go test -race -timeout 2h ./tests/stress -run Model -steps 50000 -seed $$(date +%s)
 	go test -v -timeout 2h ./tests/stress -run Soak -launches 1000000
-	go test ./cl/internal/source -fuzz FuzzIncludes -fuzztime 2m
-	go test ./cl/internal/source -fuzz FuzzParseLog -fuzztime 1m
-	go test ./cl/internal/diskcache -fuzz FuzzDecode -fuzztime 1m
+	go test ./cl/internal/source -fuzz FuzzIncludes -fuzzminimizetime 10x -fuzztime 2m
+	go test ./cl/internal/source -fuzz FuzzParseLog -fuzzminimizetime 10x -fuzztime 1m
+	go test ./cl/internal/diskcache -fuzz FuzzDecode -fuzzminimizetime 10x -fuzztime 1m
 
 lint: setup-lint
 	bash scripts/lint.sh
