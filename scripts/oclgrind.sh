@@ -16,8 +16,7 @@ go build -o "$dir/hello" ./examples/hello
 find /usr/lib -name liboclgrind-rt-icd.so -print -quit >"$dir/oclgrind.icd"
 go test -c -tags spy -o "$dir/array.test" ./cl/array
 OCL_ICD_VENDORS=$dir SPY_PRETEND=serial OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 \
-  OCLGRIND_LOG=$dir/log "$dir/array.test" -test.short -test.timeout 40m -test.skip EndDoesNotBlock "$@"
-if [ -s build/oclgrind/log ]; then
-  head -n 60 build/oclgrind/log
-  exit 1
-fi
+  "$dir/array.test" -test.short -test.timeout 40m -test.skip EndDoesNotBlock "$@" 2>"$dir/log" ||
+  { tail -n 60 "$dir/log" && exit 1; }
+# Its own log file would do, but every new context empties that. Each finding names its kernel.
+if grep -m 5 -B 2 -A 8 -E '^\s+Kernel: ' "$dir/log"; then exit 1; fi
