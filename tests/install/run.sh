@@ -86,7 +86,9 @@ pass "MinGW, compiled only"
 cd "$work/repository"
 export GOROOT=$oldest PATH=$oldest/bin:$PATH
 go mod download 2>/dev/null
-quietly go vet ./cl/...
+# vet opens the files that cgo's output names. Under -trimpath that output can come from the build
+# cache, and name the folder of an earlier run.
+quietly go vet -trimpath=false ./cl/...
 says "[2.5 5 7.5]" go run ./examples/hello
 pass "$(go env GOVERSION)"
 
