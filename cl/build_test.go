@@ -62,6 +62,7 @@ func TestBuildFSTakesFilesAsPeopleSaveThem(t *testing.T) {
 	for name, save := range map[string]func(string) string{
 		"clean":   func(s string) string { return s },
 		"Windows": func(s string) string { return "\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n") },
+		"padded":  func(s string) string { return strings.ReplaceAll(s, "\n", " \t\n") },
 		"Latin-1": func(s string) string { return strings.ReplaceAll(s, "café", "caf\xe9") },
 		"UTF-16": func(s string) string {
 			return string(check.Must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\uFEFF"+s)))))

@@ -80,6 +80,8 @@ var (
 	directivePattern = regexp.MustCompile(`^\s*#\s*(\w+)\s*(.*?)\s*$`)
 	notDefined       = regexp.MustCompile(`^!\s*defined\s*(?:\(\s*(\w+)\s*\)|\s(\w+))$`)
 	macroName        = regexp.MustCompile(`^\w*`)
+	// Compilers let a backslash join two lines even if blanks follow it.
+	paddedSplice = regexp.MustCompile(`\\[ \t]+\n`)
 )
 
 func parse(name string, r io.Reader) (*file, error) {
@@ -87,7 +89,7 @@ func parse(name string, r io.Reader) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, closed := blankComments(text)
+	text, closed := blankComments(paddedSplice.ReplaceAllLiteralString(text, "\\\n"))
 	if !closed {
 		return nil, fmt.Errorf("%s:%d: the comment is never closed", name, strings.Count(text, "\n")+1)
 	}
