@@ -78,6 +78,26 @@ func TestLaunchNamesTheArgumentThatDoesNotFit(t *testing.T) {
 	check.OK(t, q.Launch(k, cl.Grid(1), ints.Mem(), 1, 2, 3, cl.Local[int32](1)))
 }
 
+// PoCL reads such an argument as a buffer's handle, whatever it is.
+func TestAnImageOrSamplerBehindATypedef(t *testing.T) {
+	q := cltest.Open(t)
+	if !strings.Contains(q.Device().Platform().Version(), "PoCL") {
+		t.Skip("only PoCL is known to mistake them")
+	}
+	c, out := q.Context(), check.Buffer[float32](t, q, 0, 0, 0, 0)
+	picture := check.Own(c.CreateImageSimple(cl.MemReadOnly, 1, 1, cl.ChannelOrderRGBA, cl.ChannelDataTypeFloat, nil))(t)
+	sampler := check.Own(c.CreateSampler(false, cl.AddressingClamp, cl.FilterNearest))(t)
+	const source = `typedef image2d_t picture_t; typedef sampler_t lens_t;
+		kernel void k(global float4 *out, PICTURE p, LENS l) { *out = read_imagef(p, l, (int2)0); }`
+	k := check.Kernel(t, q, source, cl.WithDefine("PICTURE", "image2d_t"), cl.WithDefine("LENS", "lens_t"))
+	for _, lens := range []any{int64(8), sampler} {
+		check.Fails(t, q.Launch(k, cl.Grid(1), out, picture, lens), cl.ErrInvalidArgValue, "lens_t l", "without the typedef")
+		check.Fails(t, k.SetArg(2, lens), cl.ErrInvalidArgValue, "without the typedef")
+	}
+	k = check.Kernel(t, q, source, cl.WithDefine("PICTURE", "picture_t"), cl.WithDefine("LENS", "sampler_t"))
+	check.Fails(t, q.Launch(k, cl.Grid(1), out, picture, sampler), cl.ErrInvalidArgValue, "picture_t p", "without the typedef")
+}
+
 func TestRanges(t *testing.T) {
 	q := cltest.Open(t)
 	k := check.Kernel(t, q, `kernel void k(global int *out) {

@@ -66,6 +66,7 @@ const (
 	takesPipe
 	takesSampler
 	takesQueue
+	takesNothing // the driver has misread the parameter, and would crash on any argument
 )
 
 // A param is a kernel's parameter, as far as the driver reveals it.
@@ -116,6 +117,13 @@ func (p *param) load(k *Kernel, index int) (err error) {
 		p.class = takesBuffer
 	}
 	p.element = parseVectorType(strings.TrimSpace(strings.TrimSuffix(name, "*")))
+	if err != nil || !(p.opaque() || p.class == takesImage && p.image == 0) || !k.context.devices[0].platform.isPoCL() {
+		return err
+	}
+	// PoCL knows images and samplers by their types' names, and takes a typedef of one for a pointer.
+	if err = p.probe(k, index); p.class == takesBuffer {
+		p.class = takesNothing
+	}
 	return err
 }
 
@@ -158,6 +166,8 @@ func (p *param) advice() string {
 		return "pass a *cl.Sampler"
 	case p.class == takesQueue:
 		return "pass a device queue"
+	case p.class == takesNothing:
+		return "this driver needs an image or sampler declared without the typedef"
 	case !p.element.known():
 		return "pass a value of the same size, such as an int32 or a struct without pointers"
 	case p.element.width == 1 && p.element.scalar >= reflect.Int8 && p.element.scalar <= reflect.Int64:

@@ -129,6 +129,8 @@ func (p *Platform) NumericVersion() Version { return parseVersion(p.Version()) }
 // Name is the driver's product name.
 func (p *Platform) Name() string { return p.info(0x0902).string().orZero() }
 
+func (p *Platform) isPoCL() bool { return p.Name() == "Portable Computing Language" }
+
 // Vendor is who makes the driver.
 func (p *Platform) Vendor() string { return p.info(0x0903).string().orZero() }
 
