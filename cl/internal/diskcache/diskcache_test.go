@@ -8,8 +8,11 @@ import (
 	"path/filepath"
 	"reflect"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
+
+	"github.com/clgo-dev/clgo/tests/driver"
 )
 
 var sample = [][]byte{[]byte("first"), []byte("2")}
@@ -62,22 +65,51 @@ func TestTrimsTheLeastRecentlyUsedAndNothingElse(t *testing.T) {
 	}
 }
 
-func TestWritersThatShareAFolderNeverShowHalfAnEntry(t *testing.T) {
+func TestProcessesThatShareAFolderNeverShowHalfAnEntry(t *testing.T) {
 	dir, large := t.TempDir(), [][]byte{make([]byte, 1<<18)}
 	New(dir, 1<<20).Put(Key{}, large)
 	var wg sync.WaitGroup
-	for range 4 {
+	for i := range 4 {
 		wg.Add(1)
 		go func() {
 			defer wg.Done()
-			for c, i := New(dir, 1<<20), 0; i < 20; i++ {
-				if c.Put(Key{}, large); !reflect.DeepEqual(c.Get(Key{}), large) {
-					t.Error("a miss")
+			t.Run(fmt.Sprint("process", i), func(t *testing.T) {
+				if !driver.InChild(t, driver.With("CACHE="+dir)) {
+					return
 				}
-			}
+				for c, i := New(os.Getenv("CACHE"), 1<<20), 0; i < 100; i++ {
+					if c.Put(Key{}, large); !reflect.DeepEqual(c.Get(Key{}), large) {
+						t.Fatal("a miss")
+					}
+				}
+			})
 		}()
 	}
 	wg.Wait()
+}
+
+func TestAReadOnlyFolderServesWhatItHas(t *testing.T) {
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Chdir(t.TempDir()) // whose parent only its owner can enter
+	c := New(".", 1000)
+	c.Put(KeyOf("old"), sample)
+	must(os.Chmod(c.path(KeyOf("old")), 0o444))
+	must(os.Chmod(".", 0o555))
+	defer func() { must(os.Chmod(".", 0o755)) }()
+	if os.Geteuid() == 0 { // root writes anywhere
+		must(syscall.Seteuid(65534))
+		defer func() { must(syscall.Seteuid(0)) }()
+	}
+	c.Put(KeyOf("new"), sample)
+	listing, err := os.ReadDir(".")
+	if err != nil || len(listing) != 1 || !reflect.DeepEqual(c.Get(KeyOf("old")), sample) {
+		t.Error("the folder holds", listing, err)
+	}
 }
 
 // The body gets a valid checksum, so that the fuzzer reaches the parser behind it.
