@@ -163,7 +163,8 @@ func TestMigrationKeepsTheContents(t *testing.T) {
 	b := check.Buffer[int32](t, q, 1, 2)
 	e := check.Own(q.EnqueueMigrateMemObjects([]*cl.MemObject{b.Mem()}, 0, nil))(t)
 	check.Holds(t, q, b, 1, 2)
-	check.Equal(t, check.Must(e.CommandType()).String(), "MigrateMemObjects")
+	check.Equal(t, check.Must(e.CommandType()), cl.CommandTypeMigrateMemObjects)
+	check.Equal(t, cl.CommandTypeMigrateMemObjects.String(), "MigrateMemObjects")
 }
 
 func TestMemoryWithProperties(t *testing.T) {

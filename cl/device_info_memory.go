@@ -15,6 +15,9 @@ func (d *Device) ErrorCorrectionSupport() bool { return d.info(0x1024).bool().or
 // MemBaseAddrAlign is the alignment of a sub-buffer's origin, in bits.
 func (d *Device) MemBaseAddrAlign() int { return d.info(0x1019).uint().orZero() }
 
+// MinDataTypeAlignSize is the alignment that suits every type, in bytes. OpenCL 1.2 deprecated it.
+func (d *Device) MinDataTypeAlignSize() int { return d.info(0x101A).uint().orZero() }
+
 // GlobalMemCacheType says whether the cache holds reads, writes or nothing.
 func (d *Device) GlobalMemCacheType() MemCacheType {
 	return number[MemCacheType, uint32](d.info(0x101C)).orZero()

@@ -125,6 +125,19 @@ func TestSubDevices(t *testing.T) {
 	check.Fails(t, check.Err(d.CreateSubDevicesEqually(0)), cl.ErrInvalidDevicePartitionCount, "compute units")
 }
 
+func TestSubDevicesOfEqualSize(t *testing.T) {
+	d := check.Must(cl.FindDevice(""))
+	parts, err := d.CreateSubDevicesEqually(1)
+	check.Supported(t, err)
+	check.Equal(t, len(parts), d.MaxComputeUnits())
+	for _, part := range parts {
+		scheme, values := check.Own(part, nil)(t).PartitionType()
+		check.Equal(t, []any{part.MaxComputeUnits(), scheme, values}, []any{1, cl.PartitionEqually, []int{1}})
+	}
+	q := check.Own(parts[len(parts)-1].Open())(t)
+	doubles(t, q, check.Own(q.Context().Build(t.Context(), scale))(t))
+}
+
 func TestSeveralDevicesInOneContext(t *testing.T) {
 	if !driver.InChild(t, driver.With("POCL_DEVICES=pthread pthread")) {
 		return

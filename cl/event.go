@@ -63,17 +63,6 @@ const (
 	ProfilingInfoCommandComplete
 )
 
-// CommandType is the CL_COMMAND_ number of what an event follows.
-type CommandType int
-
-// String names the command, like "NDRangeKernel" or "User".
-func (t CommandType) String() string {
-	return enumName(t, 0x11F0, `NDRangeKernel Task NativeKernel ReadBuffer WriteBuffer CopyBuffer ReadImage
-		WriteImage CopyImage CopyImageToBuffer CopyBufferToImage MapBuffer MapImage UnmapMemObject Marker
-		AcquireGLObjects ReleaseGLObjects ReadBufferRect WriteBufferRect CopyBufferRect User Barrier
-		MigrateMemObjects FillBuffer FillImage SVMFree SVMMemcpy SVMMemFill SVMMap SVMUnmap SVMMigrateMem`)
-}
-
 func (e *Event) handle() *core.Handle { return &orEmpty(e).h }
 
 func (c *Context) newEvent(id core.ID) *Event {

@@ -36,7 +36,7 @@ func TestEventsFollowAUserEvent(t *testing.T) {
 	check.OK(t, errors.Join(<-called, <-called, e.Wait(t.Context())))
 	check.Equal(t, check.Must(e.Status()), cl.CommandExecStatusComplete)
 	check.Equal(t, check.Must(e.Duration()) > 0, true)
-	check.Equal(t, check.Must(e.CommandType()).String(), "NDRangeKernel")
+	check.Equal(t, check.Must(e.CommandType()), cl.CommandTypeNDRangeKernel)
 }
 
 func TestAnOutOfOrderQueueFollowsItsEvents(t *testing.T) {

@@ -39,6 +39,13 @@ func (p *Program) IL() ([]byte, error) {
 // KernelNames lists the kernels of a built program.
 func (p *Program) KernelNames() ([]string, error) { return settled(p, p.info(0x1168).names) }
 
+// HasGlobalConstructors reports whether a built program has global variables with constructors.
+// The query is from OpenCL 2.2, and other drivers may refuse it.
+func (p *Program) HasGlobalConstructors() (bool, error) { return settled(p, p.info(0x116A).bool) }
+
+// HasGlobalDestructors is [Program.HasGlobalConstructors] for destructors.
+func (p *Program) HasGlobalDestructors() (bool, error) { return settled(p, p.info(0x116B).bool) }
+
 // ReferenceCount is the driver's count of references, for debugging only.
 func (p *Program) ReferenceCount() (int, error) { return p.info(0x1160).uint().get() }
 

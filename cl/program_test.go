@@ -90,6 +90,9 @@ func TestAProgramDescribesItselfAndReloadsFromItsBinary(t *testing.T) {
 	check.Equal(t,
 		[]any{p.Origin(), check.Must(p.Source()), check.Must(p.BuildStatus(nil)), check.Must(p.BuildOptions(nil)), check.Must(p.KernelNames())},
 		[]any{cl.ProgramFromSource, scale, cl.BuildStatusSuccess, "-cl-mad-enable", []string{"k"}})
+	if has, err := p.HasGlobalConstructors(); !errors.Is(err, cl.ErrInvalidValue) { // a refusal
+		check.Equal(t, []any{has, err}, []any{false, nil})
+	}
 	loaded := check.Own(c.CreateProgramWithBinary(c.Devices(), check.Must(p.Binaries())))(t)
 	check.OK(t, loaded.BuildProgram(nil, ""))
 	check.Equal(t, loaded.Origin(), cl.ProgramFromBinary)

@@ -42,6 +42,17 @@ var optionals = map[string]optional{
 		}
 		return err
 	},
+	"sub-devices by affinity": func(t *testing.T, q *cl.CommandQueue) error {
+		parts, err := q.Device().CreateSubDevicesByAffinity(cl.AffinityL2Cache)
+		if err == nil {
+			check.Equal(t, len(parts), q.Device().MaxComputeUnits())
+			for _, part := range parts {
+				check.Equal(t, check.Own(part, nil)(t).MaxComputeUnits(), 1)
+			}
+			check.Fails(t, check.Err(q.Device().CreateSubDevicesByAffinity(cl.AffinityNUMA)), cl.ErrInvalidValue)
+		}
+		return err
+	},
 	"pipes": func(t *testing.T, q *cl.CommandQueue) error {
 		pipe, err := q.Context().CreatePipe(16, 100)
 		if err == nil {
@@ -142,6 +153,8 @@ func TestPretendedFeaturesReachTheDriver(t *testing.T) {
 		for name, use := range optionals {
 			t.Run(name, func(t *testing.T) { check.OK(t, use(t, cltest.Open(t))) })
 		}
+		p := check.Kernel(t, cltest.Open(t), mark).Program()
+		check.Equal(t, []bool{check.Must(p.HasGlobalConstructors()), check.Must(p.HasGlobalDestructors())}, []bool{true, false})
 	}
 }
 

@@ -46,6 +46,11 @@ std::optional<uint64_t> feature_property(const Call& call) {
       return reply(call, "SPIR-V_1.0");
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:
       return reply(call, cl_ulong{10});
+    case CL_DEVICE_PARTITION_PROPERTIES:
+      return reply(call, cl_device_partition_property{CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN});
+    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+      return reply(call, cl_bool{call.words[1] == CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT});
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
@@ -104,7 +109,21 @@ std::optional<uint64_t> feature_object(const Call& call) {
   return std::nullopt;
 }
 
+// Each compute unit has a level 2 cache of its own, and there is no other domain.
+uint64_t split_by_affinity(const Call& call) {
+  const auto* asked = call.arg<cl_device_partition_property*>(1);
+  if (asked[0] != CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN ||
+      asked[1] != CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE || asked[2] != 0) {
+    return CL_INVALID_VALUE;
+  }
+  const cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+  return real().clCreateSubDevices.unchecked(call.arg<cl_device_id>(0), &equally[0],
+                                             call.arg<cl_uint>(2), call.arg<cl_device_id*>(3),
+                                             call.arg<cl_uint*>(4));
+}
+
 std::optional<uint64_t> feature_call(const Call& call) {
+  if (call.name == "clCreateSubDevices") return split_by_affinity(call);
   if (call.name == "clGetHostTimer" || call.name == "clGetDeviceAndHostTimer") {
     *call.arg<cl_ulong*>(1) = 1000;
     *call.arg<cl_ulong*>(call.count - 1) = 2000;
