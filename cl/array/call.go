@@ -198,4 +198,12 @@ func (c *call) launchItems(k *kernel, items int, args ...any) {
 // PoCL compiles a kernel a second time for a grid of 65,535 items or more.
 const maxSerialItems = 1 << 15
 
+// asBit is a bool as a kernel or a macro takes it.
+func asBit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -53,6 +53,14 @@ type gemm struct {
 	tf32           bool
 }
 
+// factors is alpha and beta in the type that the kernels sum in.
+func (g *gemm) factors() (alpha, beta any) {
+	if g.out.dtype == f64 {
+		return g.alpha, g.beta
+	}
+	return float32(g.alpha), float32(g.beta)
+}
+
 // planProduct checks the operands, and returns their product's description and shape.
 func (c *call) planProduct(a, b view, opts []OpOption) (g *gemm, shape []int) {
 	g = &gemm{a: a, b: b, tf32: c.options(opts, optTF32).has(optTF32)}

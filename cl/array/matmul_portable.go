@@ -31,22 +31,29 @@ func (x strided) layout() cl.Vec4[int64] {
 // thin tiles have few rows.
 const narrowColumns = 64
 
-// multiplyPortably carries out any product on any device. kernels/matmul.h has the method.
-func (c *call) multiplyPortably(g *gemm) {
+// compilePortable compiles what products of g's type and layout need at any size. It returns the
+// tilings for the product and for its transpose, and the kernel that adds the parts of a long k.
+func (c *call) compilePortable(g *gemm) (shapes, turned []tiling, addParts *kernel) {
 	element, aAlong, bAlong := g.out.dtype, !g.a.transposed, g.b.transposed
-	shapes, turned := c.tilings(element, aAlong, bAlong), c.tilings(element, bAlong, aAlong)
+	shapes, turned = c.tilings(element, aAlong, bAlong), c.tilings(element, bAlong, aAlong)
 	if !c.serial {
 		turned = slices.DeleteFunc(turned, func(t tiling) bool { return t.rows > narrowColumns })
 	}
 	for _, shape := range slices.Concat(shapes, turned) {
-		c.kernels(shape.program(element)) // which is needed depends on the sizes
+		c.kernels(shape.program(element))
 	}
-	addParts := c.kernels(program{file: "matmul_parts.cl", t: element.arithmetic(), u: element})["add_parts"]
+	return shapes, turned, c.kernels(program{file: "matmul_parts.cl", t: element.arithmetic(), u: element})["add_parts"]
+}
+
+// multiplyPortably carries out any product on any device. kernels/matmul.h has the method.
+func (c *call) multiplyPortably(g *gemm) {
+	shapes, turned, addParts := c.compilePortable(g)
 	if g.batch*g.m*g.n == 0 {
 		return
 	}
 
-	a, b := linesOf(g.a, g.aStep, g.m, g.k, aAlong), linesOf(g.b, g.bStep, g.n, g.k, bAlong)
+	element := g.out.dtype
+	a, b := linesOf(g.a, g.aStep, g.m, g.k, !g.a.transposed), linesOf(g.b, g.bStep, g.n, g.k, g.b.transposed)
 	out := linesOf(g.out, g.m*g.n, g.m, g.n, true)
 	if g.n == 1 || g.n < g.m && g.n <= narrowColumns {
 		shapes, a, b, out = turned, b, a, linesOf(g.out, g.m*g.n, g.n, g.m, false)
@@ -56,10 +63,7 @@ func (c *call) multiplyPortably(g *gemm) {
 	if p.parts > 1 {
 		partial = c.alloc(element.arithmetic(), p.parts, g.out.len()).mem
 	}
-	var alpha, beta any = g.alpha, g.beta
-	if element != f64 {
-		alpha, beta = float32(g.alpha), float32(g.beta)
-	}
+	alpha, beta := g.factors()
 	args := func(tasks int) []any {
 		return []any{tasks, out.mem, out.layout(), a.mem, a.layout(), b.mem, b.layout(),
 			a.lines, b.lines, g.k, alpha, beta, p.parts, p.chunk, partial}

@@ -60,13 +60,6 @@ func (t target) tilings(element dtype, aAlong, bAlong bool) []tiling {
 	return all
 }
 
-func asBit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // A part of k is a multiple of minPart, which keeps it aligned, and is short enough for an int.
 const minPart, maxPart = 128, 1 << 30
 

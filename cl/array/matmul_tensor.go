@@ -38,10 +38,7 @@ func (c *call) multiplyOnTensorCores(g *gemm) bool {
 	if built == nil || built.err != nil || !c.suitsTensorCores(g) {
 		return false
 	}
-	// An empty batch only looks up the programs for the sizes that tensor cores decline.
-	empty := *g
-	empty.batch = 0
-	c.multiplyPortably(&empty)
+	c.compilePortable(g) // for the sizes that tensor cores decline
 	p.launch(c, built.kernels, g)
 	return true
 }
@@ -65,10 +62,7 @@ func (p tensorProduct) launch(c *call, kernels map[string]*kernel, g *gemm) {
 	a := c.alignLines(kernels["pad_lines"], g.a, g.m, g.k, g.aStep)
 	b := c.alignLines(kernels["pad_lines"], g.b, g.k, g.n, g.bStep)
 	tiles := g.batch * ceilDiv(g.m, tensorTile) * ceilDiv(g.n, tensorTile)
-	var alpha, beta any = g.alpha, g.beta
-	if p.t != f64 {
-		alpha, beta = float32(g.alpha), float32(g.beta)
-	}
+	alpha, beta := g.factors()
 	c.launch(kernels["multiply_tiles"], tiles, tiles, g.m, g.n, g.k, alpha, beta, g.out.mem, g.out.offset,
 		a.mem, a.offset, a.pitch, a.step, b.mem, b.offset, b.pitch, b.step)
 }

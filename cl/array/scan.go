@@ -23,10 +23,7 @@ const (
 // scanRows scans each row of a packed matrix.
 func (c *call) scanRows(op Op, v view, exclusive bool) view {
 	rows, length := v.shape[0], v.shape[1]
-	out, skip := c.alloc(v.dtype, rows, length), 0
-	if exclusive {
-		skip = 1
-	}
+	out, skip := c.alloc(v.dtype, rows, length), asBit(exclusive)
 	kernels := c.kernels(program{file: "scan.cl", t: v.dtype, op: op})
 	totalsProgram := program{file: "reduce.cl", t: v.dtype, op: op, formula: identity(v.dtype)}
 	if c.nvidia == 0 {

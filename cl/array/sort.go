@@ -80,11 +80,11 @@ func (p pairs) valueArg() any {
 // A sorter is one sort of the rows of a matrix.
 type sorter struct {
 	*call
-	program      map[string]*kernel
-	count        int // of rows
-	length       int
-	tile         int // how many elements a group moves at once
-	isDescending int
+	program    map[string]*kernel
+	count      int // of rows
+	length     int
+	tile       int // how many elements a group moves at once
+	descending bool
 }
 
 // These match the kernels.
@@ -100,10 +100,7 @@ const minChunk = 1 << 15
 
 // sortRows returns new arrays in which each row is sorted.
 func (c *call) sortRows(in pairs, descending bool) pairs {
-	s := sorter{call: c, count: in.keys.shape[0], length: in.keys.shape[1]}
-	if descending {
-		s.isDescending = 1
-	}
+	s := sorter{call: c, count: in.keys.shape[0], length: in.keys.shape[1], descending: descending}
 	s.compile(in)
 	out := c.allocLike(in)
 	switch {
@@ -156,7 +153,7 @@ func (t target) sortPerItem(key, value dtype) int {
 // args is the arguments for SORT_PARAMETERS in kernels/sort.h, and any that follow them.
 func (s *sorter) args(tasks int, from, to pairs, more ...any) []any {
 	return append([]any{tasks, from.keys.mem, from.keys.offset, from.valueArg(), from.values.offset,
-		to.keys.mem, to.valueArg(), s.length, s.isDescending}, more...)
+		to.keys.mem, to.valueArg(), s.length, asBit(s.descending)}, more...)
 }
 
 // eachDigit runs a pass for each byte of the key, from the lowest. The passes write to scratch and

@@ -55,14 +55,6 @@ func (t topK) results(rows view) (top, indices view) {
 	return t.alloc(rows.dtype, rows.shape[0], t.k), t.alloc(i32, rows.shape[0], t.k)
 }
 
-// direction is descending as a kernel takes it.
-func (t topK) direction() int {
-	if t.descending {
-		return 1
-	}
-	return 0
-}
-
 // blockShift chooses the size of blocks, or is zero if a row is too short to gain from them. It
 // balances the two selections that follow: among all blocks, and among the elements of k blocks.
 func (t topK) blockShift(length int) int {
@@ -84,7 +76,7 @@ func (t topK) bySelection(rows view) (top, indices view) {
 	}
 	count, length := rows.shape[0], rows.shape[1]
 	shift := t.blockShift(length)
-	args := []any{count, top.mem, indices.mem, rows.mem, rows.offset, length, t.k, t.direction(), shift}
+	args := []any{count, top.mem, indices.mem, rows.mem, rows.offset, length, t.k, asBit(t.descending), shift}
 	if shift == 0 {
 		args = append(args, nil, nil)
 	} else {
@@ -108,7 +100,7 @@ func (t topK) bestOfBlocks(rows view, shift int) view {
 	if t.serial {
 		launch, tasks = t.launchItems, count*ceilDiv(blocks, topKBlocksPerRun)
 	}
-	launch(t.selection["best_of_blocks"], tasks, tasks, bests.mem, rows.mem, rows.offset, length, shift, blocks, t.direction())
+	launch(t.selection["best_of_blocks"], tasks, tasks, bests.mem, rows.mem, rows.offset, length, shift, blocks, asBit(t.descending))
 	return bests
 }
 
