@@ -41,7 +41,7 @@ const (
 func (p *param) planFor(index int, v any) (*plan, error) {
 	a := argTypeOf(reflect.TypeOf(v))
 	if !p.accepts(a, false) {
-		return nil, refuse(ErrInvalidArgValue, "%s: got %v; %s", p.label(index), a, p.advice())
+		return nil, fmt.Errorf("%s: %w", p.label(index), p.refusal(ErrInvalidArgValue, a))
 	}
 	made := &plan{typeWord: typeOf(v), argType: a}
 	switch {

@@ -39,8 +39,8 @@ type argType struct {
 	goType  reflect.Type
 	class   argClass
 	kind    reflect.Kind
-	size    int
-	element vectorType // of the value, or of a buffer's elements
+	size    int        // of the value, or of a buffer's elements
+	element vectorType // likewise
 	packed3 bool       // the elements are arrays of three, which lack a vector's padding
 }
 
@@ -70,8 +70,8 @@ func argTypeOf(t reflect.Type) *argType {
 			a.class = isSVM
 		}
 		element := t.Elem().Field(0).Type.Elem()
-		a.element = vectorTypeOf(element)
-		a.packed3 = a.element.width == 3 && int(element.Size()) != a.element.size()
+		a.size, a.element = int(element.Size()), vectorTypeOf(element)
+		a.packed3 = a.element.width == 3 && a.size != a.element.size()
 	case a.kind == reflect.Int || a.kind == reflect.Uint:
 		a.class = isInt
 	case a.size > 0 && unportable(t) == "":
@@ -108,11 +108,14 @@ func (p *param) accepts(a *argType, lenient bool) bool {
 	case isLocal:
 		return p.mayBeLocal()
 	case isBuffer, isSVM:
-		if p.class != takesBuffer || !p.element.known() || lenient {
+		if p.class != takesBuffer || lenient {
 			return p.class == takesBuffer
 		}
+		if !p.element.known() {
+			return p.size == 0 || a.size == p.size || a.element.known() // numbers may make up a struct
+		}
 		sameWidth := a.element.width == p.element.width && !a.packed3
-		return a.element.scalar == p.element.scalar && (sameWidth || a.element.width == 1 || p.element.width == 1)
+		return p.holds(a.element.scalar) && (sameWidth || a.element.width == 1 || p.element.width == 1)
 	case isMemObject:
 		return p.class == takesBuffer || p.class == takesImage || p.class == takesPipe || unknown && p.class == takesValue
 	case isSampler:
@@ -122,8 +125,11 @@ func (p *param) accepts(a *argType, lenient bool) bool {
 	case isInt:
 		return p.converts(a)
 	case isValue:
-		return p.opaque() || p.converts(a) ||
-			p.class == takesValue && (a.element == p.element || lenient && a.size == p.element.size())
+		if p.opaque() {
+			return p.size == 0 || a.size == p.size
+		}
+		sameType := a.element.width == p.element.width && p.holds(a.element.scalar)
+		return p.converts(a) || p.class == takesValue && (sameType || lenient && a.size == p.element.size())
 	}
 	return false
 }

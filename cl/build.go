@@ -17,8 +17,9 @@ type BuildOption func(*buildConfig)
 
 type buildConfig struct{ source.Options }
 
-// WithDefine defines a macro, named like "N" or "MAX(a, b)". value is a number, a bool for 1 or 0, or a string of OpenCL C on one
-// line. It never passes through the compiler's options, so spaces and quotes are safe.
+// WithDefine defines a macro, named like "N" or "MAX(a, b)". value is a number, a bool for 1 or 0, or
+// a string of OpenCL C on one line. It never passes through the compiler's options, so spaces and
+// quotes are safe.
 func WithDefine(name string, value any) BuildOption {
 	return func(o *buildConfig) { o.Defines = append(o.Defines, source.Define{Name: name, Value: value}) }
 }
@@ -30,6 +31,9 @@ func WithFlags(flags string) BuildOption {
 
 // Build compiles OpenCL C for all of the context's devices. If the source is at fault, the error
 // wraps a [BuildError]. If ctx ends first, the driver finishes unseen and the result is dropped.
+//
+// If kernels take structs or typedefs, it compiles twice and runs a small kernel to learn their
+// types, so that [CommandQueue.Launch] can check them.
 func (c *Context) Build(ctx context.Context, source string, opts ...BuildOption) (*Program, error) {
 	p, err := c.build(orBackground(ctx), fromText(source), opts)
 	return p, wrap("build", err)
@@ -72,6 +76,12 @@ func (c *Context) build(ctx context.Context, load loader, opts []BuildOption) (*
 	done := make(chan outcome)
 	go func() {
 		p, err := c.buildUnit(ctx, unit, options.Flags)
+		if err == nil {
+			if err = p.learnTypes(ctx, unit, options.Flags); err != nil {
+				p.Release()
+				p = nil
+			}
+		}
 		select {
 		case done <- outcome{p, err}:
 		case <-ctx.Done():

@@ -85,6 +85,7 @@ func (p *Program) run(entry string, devices []*Device, options string, rest ...a
 	}
 	switch {
 	case err == nil:
+		p.types = nil
 		p.built = slices.DeleteFunc(slices.Clone(p.devices), func(d *Device) bool {
 			return entry != "clBuildProgram" || !slices.Contains(devices, d)
 		})

@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,18 @@ type kernelBuild struct {
 
 func (k *Kernel) handle() *core.Handle { return &orEmpty(k).h }
 
+// PoCL puts this before a kernel or parameter that has a built-in function's name, such as step.
+const renamed = "_cl_"
+
+func sourceName(name string) string { return strings.TrimPrefix(name, renamed) }
+
+func sourceNames(names []string) (all []string) {
+	for _, name := range names {
+		all = append(all, sourceName(name))
+	}
+	return all
+}
+
 // CreateKernel returns the kernel with this name. If there is none, the error lists the program's.
 func (p *Program) CreateKernel(name string) (*Kernel, error) {
 	op := "create kernel " + name
@@ -34,11 +47,10 @@ func (p *Program) CreateKernel(name string) (*Kernel, error) {
 	}
 	defer unlock()
 	names := p.info(0x1168).names()
-	if names.err == nil && !slices.Contains(names.value, name) {
-		has := "no kernels"
-		if len(names.value) > 0 {
-			has = strings.Join(names.value, ", ")
-		}
+	if slices.Contains(names.value, renamed+name) {
+		name = renamed + name
+	} else if names.err == nil && !slices.Contains(names.value, name) {
+		has := cmp.Or(strings.Join(sourceNames(names.value), ", "), "no kernels")
 		return nil, wrap(op, refuse(ErrInvalidKernelName, "no such kernel; the program has %s", has))
 	}
 	id, err := core.Create("clCreateKernel", p.handle(), name)
@@ -51,31 +63,34 @@ func (p *Program) CreateKernel(name string) (*Kernel, error) {
 
 // CreateKernels returns all of the program's kernels, by name.
 func (p *Program) CreateKernels() (map[string]*Kernel, error) {
-	const op = "create kernels"
-	unlock, err := p.lockBuilt()
+	kernels, err := p.createKernels()
 	if err != nil {
-		return nil, wrap(op, err)
-	}
-	defer unlock()
-	raws, err := enumerate[uintptr]("clCreateKernelsInProgram", p.handle())
-	if err != nil {
-		return nil, wrap(op, err)
-	}
-	kernels, err := adoptAll(raws, func(raw uintptr) (*Kernel, error) {
-		id, err := core.Adopt(core.Kernel, raw, p.handle(), false)
-		if err != nil {
-			return nil, err
-		}
-		return newKernel(id, p.context, p, p.built)
-	})
-	if err != nil {
-		return nil, wrap(op, err)
+		return nil, wrap("create kernels", err)
 	}
 	byName := make(map[string]*Kernel, len(kernels))
 	for _, k := range kernels {
 		byName[k.name] = k
 	}
 	return byName, nil
+}
+
+func (p *Program) createKernels() ([]*Kernel, error) {
+	unlock, err := p.lockBuilt()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	raws, err := enumerate[uintptr]("clCreateKernelsInProgram", p.handle())
+	if err != nil {
+		return nil, err
+	}
+	return adoptAll(raws, func(raw uintptr) (*Kernel, error) {
+		id, err := core.Adopt(core.Kernel, raw, p.handle(), false)
+		if err != nil {
+			return nil, err
+		}
+		return newKernel(id, p.context, p, p.built)
+	})
 }
 
 // newKernel takes over id, and reads what launches need to know on the given devices.
@@ -94,7 +109,7 @@ func newKernel(id core.ID, c *Context, p *Program, devices []*Device) (_ *Kernel
 	if count.err != nil {
 		return nil, count.err
 	}
-	k.name, k.params = name.value, make([]param, count.value)
+	k.name, k.params = sourceName(name.value), make([]param, count.value)
 	// This comes first, because local arguments count too once they are set.
 	for _, d := range devices {
 		local := k.groupInfo(d, 0x11B2).ulong()
@@ -104,8 +119,12 @@ func newKernel(id core.ID, c *Context, p *Program, devices []*Device) (_ *Kernel
 		k.builds = append(k.builds, kernelBuild{d, local.value})
 	}
 	for i := range k.params {
-		if err := k.params[i].load(k, i); err != nil {
+		param := &k.params[i]
+		if err := param.load(k, i); err != nil {
 			return nil, err
+		}
+		if t, ok := orEmpty(p).types[param.typeName()]; ok {
+			param.size, param.element = t.size, t.builtin
 		}
 	}
 	return k, nil
@@ -121,8 +140,7 @@ func (k *Kernel) Clone() (*Kernel, error) {
 	clone.h.Init(id, core.Kernel, k.context.counters)
 	clone.params = make([]param, len(k.params))
 	for i := range k.params {
-		from, to := &k.params[i], &clone.params[i]
-		to.info, to.class, to.element, to.image = from.info, from.class, from.element, from.image
+		clone.params[i].paramType = k.params[i].paramType
 	}
 	return clone, nil
 }

@@ -22,7 +22,7 @@ func (k *Kernel) ArgName(index int) (string, error) {
 	if err := k.checkIndex(index); err != nil {
 		return "", wrap("query", err)
 	}
-	return ask("clGetKernelArgInfo", k.handle(), index, 0x119A).string().bare()
+	return then(ask("clGetKernelArgInfo", k.handle(), index, 0x119A).string(), sourceName).bare()
 }
 
 // ArgInfo describes a parameter. Drivers may not know it for a program that was linked, or made

@@ -16,9 +16,12 @@ import (
 //	local T*                Local[T](n)
 //	a scalar                its Go type; an int or float64 is converted if it fits
 //	a vector                Vec2[T] and its kin, or an array
-//	a struct or typedef     a value of the same size
+//	a struct                a value of the same size
 //	an image or pipe        *MemObject
 //	sampler_t, queue_t      *Sampler, *CommandQueue
+//
+// A typedef counts as what it stands for. That and a struct's size are known only for a program from
+// [Context.Build] or [Context.BuildFS] on one device. For others, pass exactly the matching Go type.
 func (q *CommandQueue) Launch(k *Kernel, r Range, args ...any) error {
 	err := q.inOrder()
 	if err == nil {

@@ -85,30 +85,10 @@ func fieldsOf(t reflect.Type, goPath, cPath string, base uintptr) (fields []fiel
 
 // measure returns the offset and size of each field on the device.
 func measure(ctx context.Context, q *CommandQueue, declarations, typeName string, fields []field) ([]uint64, error) {
-	var code strings.Builder
-	fmt.Fprintf(&code, "%s\n\nkernel void clgo_layout(global ulong *out) {\nglobal %s *at = (global %[2]s *)out;\n", declarations, typeName)
-	for i, f := range fields {
-		member := strings.Replace(f.cName, "value", "(*at)", 1)
-		fmt.Fprintf(&code, "out[%d] = (global char *)&%s - (global char *)at; out[%d] = sizeof(%[2]s);\n", 2*i, member, 2*i+1)
+	var questions []string
+	for _, f := range fields {
+		member := strings.Replace(f.cName, "value", "(*(global "+typeName+" *)clgo_out)", 1)
+		questions = append(questions, "(global char *)&"+member+" - (global char *)clgo_out", "sizeof("+member+")")
 	}
-	code.WriteString("}\n")
-	program, err := q.context.Build(ctx, code.String())
-	if err != nil {
-		return nil, err
-	}
-	defer program.Release()
-	kernel, err := program.CreateKernel("clgo_layout")
-	if err != nil {
-		return nil, err
-	}
-	defer kernel.Release()
-	out, err := NewBuffer[uint64](q.context, 2*len(fields))
-	if err != nil {
-		return nil, err
-	}
-	defer out.Release()
-	if err := q.Launch(kernel, Grid(1), out); err != nil {
-		return nil, err
-	}
-	return out.ReadAll(ctx, q)
+	return q.evaluate(ctx, questions, func(code string) (*Program, error) { return q.context.Build(ctx, declarations+code) })
 }

@@ -69,12 +69,17 @@ const (
 	takesNothing // the driver has misread the parameter, and would crash on any argument
 )
 
-// A param is a kernel's parameter, as far as the driver reveals it.
+// A paramType is what the driver reveals of a kernel's parameter.
+type paramType struct {
+	info    ArgInfo // zero without argument info
+	class   paramClass
+	element vectorType    // of the value or pointee, if it is or stands for a built-in type
+	size    int           // of the same, if it is a struct or typedef whose size is known
+	image   MemObjectType // the kind of image, if it is known
+}
+
 type param struct {
-	info     ArgInfo // zero without argument info
-	class    paramClass
-	element  vectorType           // of the value or pointee, if it is a built-in type
-	image    MemObjectType        // the kind of image, if it is known
+	paramType
 	lastPlan atomic.Pointer[plan] // spares the next launch from checking the same type again
 }
 
@@ -92,7 +97,7 @@ func (k *Kernel) argInfo(index int) (ArgInfo, error) {
 		return ArgInfo{}, err
 	}
 	bits := qualifiers.value
-	return ArgInfo{name.value, typeName.value, space.value, access.value, bits&1 != 0, bits&2 != 0, bits&4 != 0, bits&8 != 0}, nil
+	return ArgInfo{sourceName(name.value), typeName.value, space.value, access.value, bits&1 != 0, bits&2 != 0, bits&4 != 0, bits&8 != 0}, nil
 }
 
 // load fills in p from the kernel's argument info, or else by probing.
@@ -147,19 +152,29 @@ func (p *param) mayBeLocal() bool {
 // opaque reports whether the parameter takes something other than a pointer, of an unknown type.
 func (p *param) opaque() bool { return p.class == takesValue && !p.element.known() }
 
+// refusal is the error for an argument of a type that the parameter does not accept.
+func (p *param) refusal(kind error, a *argType) error {
+	if a.class == isUnsupported && a.kind == reflect.Struct && p.opaque() && a.size > 0 {
+		return refuse(kind, "got %v: %s", a, unportable(a.goType))
+	}
+	return refuse(kind, "got %v; %s", a, p.advice())
+}
+
 // advice says what to pass.
 func (p *param) advice() string {
 	switch {
 	case p.class == takesBuffer && p.element.known():
-		return fmt.Sprintf("pass a *cl.Buffer[%v], or any buffer's Mem()", p.element.scalar)
+		return fmt.Sprintf("pass a *cl.Buffer[%v], or any buffer's Mem()", p.element)
+	case p.class == takesBuffer && p.size != 0:
+		return fmt.Sprintf("pass a buffer with elements of %d bytes; cl.CheckLayout shows where a struct differs", p.size)
 	case p.class == takesBuffer:
 		return "pass a buffer"
 	case p.class == takesLocal:
 		return "pass cl.Local[T](n)"
 	case p.class == takesImage && p.image != 0:
-		return "pass an " + p.image.String()
+		return "pass a *cl.MemObject of type " + p.image.String()
 	case p.class == takesImage:
-		return "pass an image"
+		return "pass a *cl.MemObject that is an image"
 	case p.class == takesPipe:
 		return "pass a pipe"
 	case p.class == takesSampler:
@@ -168,8 +183,10 @@ func (p *param) advice() string {
 		return "pass a device queue"
 	case p.class == takesNothing:
 		return "this driver needs an image or sampler declared without the typedef"
-	case !p.element.known():
-		return "pass a value of the same size, such as an int32 or a struct without pointers"
+	case p.opaque() && p.size != 0:
+		return fmt.Sprintf("pass a value of %d bytes; cl.CheckLayout shows where a struct differs", p.size)
+	case p.opaque():
+		return "its type is unknown, so pass exactly the matching one: a sized number, or a struct without pointers"
 	case p.element.width == 1 && p.element.scalar >= reflect.Int8 && p.element.scalar <= reflect.Int64:
 		return "pass an " + p.element.String()
 	}

@@ -19,8 +19,9 @@ type Program struct {
 	devices []*Device
 	lines   source.LineMap // set by Build and BuildFS
 
-	mu    sync.RWMutex // drivers do not expect calls during a build
-	built []*Device    // those with an executable
+	mu    sync.RWMutex         // drivers do not expect calls during a build
+	built []*Device            // those with an executable
+	types map[string]namedType // of the kernels' parameters, as far as Build has learnt them
 }
 
 // A ProgramOrigin is what a program was made from.

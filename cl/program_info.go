@@ -37,7 +37,10 @@ func (p *Program) IL() ([]byte, error) {
 }
 
 // KernelNames lists the kernels of a built program.
-func (p *Program) KernelNames() ([]string, error) { return settled(p, p.info(0x1168).names) }
+func (p *Program) KernelNames() ([]string, error) {
+	names, err := settled(p, p.info(0x1168).names)
+	return sourceNames(names), err
+}
 
 // HasGlobalConstructors reports whether a built program has global variables with constructors.
 // The query is from OpenCL 2.2, and other drivers may refuse it.

@@ -45,6 +45,20 @@ func TestAnUnknownKernelListsTheOthers(t *testing.T) {
 	}
 }
 
+func TestNamesOfBuiltInFunctionsStayAsWritten(t *testing.T) {
+	q := cltest.Open(t)
+	p, err := q.Context().Build(t.Context(), `kernel void step(global int *length) { *length = 3; }`)
+	if errors.Is(err, cl.ErrBuildProgramFailure) {
+		t.Skip("the compiler reserves the name")
+	}
+	k, x := check.Own(check.Own(p, err)(t).CreateKernel("step"))(t), check.Buffer[int32](t, q, 0)
+	check.Equal(t,
+		[]any{check.Must(p.KernelNames()), k.Name(), check.Must(k.ArgName(0)), check.Must(k.ArgInfo(0)).Name},
+		[]any{[]string{"step"}, "step", "length", "length"})
+	check.OK(t, q.Launch(k, cl.Grid(1), x))
+	check.Holds(t, q, x, 3)
+}
+
 func TestAKernelWithoutParametersLeavesTheOthersChecked(t *testing.T) {
 	q := cltest.Open(t)
 	p := check.Own(q.Context().Build(t.Context(), scale+`kernel void nothing() {}

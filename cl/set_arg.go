@@ -42,9 +42,9 @@ func (k *Kernel) SetArg(index int, arg any) error {
 		case p.accepts(a, true):
 			return p.pack(a, dataOf(arg), nil)
 		case a.class == isValue && p.class == takesValue:
-			return core.Arg{}, nil, refuse(ErrInvalidArgSize, "got %v; %s", a, p.advice())
+			return core.Arg{}, nil, p.refusal(ErrInvalidArgSize, a)
 		}
-		return core.Arg{}, nil, refuse(ErrInvalidArgValue, "got %v; %s", a, p.advice())
+		return core.Arg{}, nil, p.refusal(ErrInvalidArgValue, a)
 	}, arg)
 }
 

@@ -7,12 +7,13 @@
 #define RADIX (1 << RADIX_BITS)
 #define PLACES (WIDTH(T) / RADIX_BITS)
 
+// A typedef among the parameters would cost a second build, to learn what it stands for.
 #ifdef U
 #define HAS_VALUES 1
-typedef U Value;
+#define Value U
 #else
 #define HAS_VALUES 0
-typedef uint Value;
+#define Value uint
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
