@@ -21,7 +21,9 @@ type view struct {
 	err        error
 }
 
-// view is also how a call recognises an array among its arguments.
+// A viewer is an *Array[T] of any T, among a call's arguments.
+type viewer interface{ view() view }
+
 func (a *Array[T]) view() view {
 	if a == nil || a.v.dtype == noType {
 		return view{dtype: typeOf[T](), err: orEmpty(a).v.err}
@@ -82,7 +84,8 @@ func (v view) transpose() view {
 // packed reports whether a kernel can read v in order, four elements at a time.
 func (v view) packed() bool { return !v.transposed && v.offset%4 == 0 }
 
-// Shape is the size of each axis. A single value, such as a vector's sum, has no axes.
+// Shape is the size of each axis. A single value, such as a vector's sum, has no axes, and nor has
+// the result of an operation that failed.
 func (a *Array[T]) Shape() []int { return slices.Clone(a.view().shape) }
 
 // Len is the number of elements, or zero if the operation that made the array failed.
@@ -102,21 +105,27 @@ func (a *Array[T]) Reshape(shape ...int) *Array[T] {
 	if v.block == nil {
 		return a
 	}
-	asked := shape
-	shape = slices.Clone(shape)
-	if i := slices.Index(shape, -1); i >= 0 {
-		shape[i] = 1
-		if others, err := count(shape); err == nil && others > 0 {
-			shape[i] = v.len() / others
-		}
-	}
-	switch n, err := count(shape); {
-	case err != nil || n != v.len():
-		return failed[T](refuse(ErrShape, "cannot reshape %v to %v", v.shape, slices.Clone(asked)))
+	fitted, ok := fit(shape, v.len())
+	switch {
+	case !ok:
+		return failed[T](refuse(ErrShape, "cannot reshape %v to %v", v.shape, slices.Clone(shape)))
 	case v.transposed:
 		return failed[T](refuse(ErrShape, "cannot reshape a transposed view; Copy it first"))
 	}
-	return &Array[T]{v.withShape(shape...)}
+	return &Array[T]{v.withShape(fitted...)}
+}
+
+// fit copies a shape, with what is left of n elements in place of a -1, and reports whether it has n.
+func fit(shape []int, n int) ([]int, bool) {
+	fitted := slices.Clone(shape)
+	if i := slices.Index(fitted, -1); i >= 0 {
+		fitted[i] = 1
+		if others, err := count(fitted); err == nil && others > 0 {
+			fitted[i] = n / others
+		}
+	}
+	elements, err := count(fitted)
+	return fitted, err == nil && elements == n
 }
 
 // Rows is a view of the rows, or a vector's elements, from start up to but not including end.
@@ -136,7 +145,7 @@ func (a *Array[T]) Rows(start, end int) *Array[T] {
 
 func failed[T Element](err error) *Array[T] { return &Array[T]{view{err: err}} }
 
-// Release frees the memory of the array and all its views, without waiting for the scope's end.
+// Release frees the memory that an array and all its views share, whichever of them it is called on.
 // Operations that are already queued still see it. An array from [FromBuffer] leaves its buffer be.
 func (a *Array[T]) Release() {
 	if v := a.view(); v.block != nil {

@@ -55,24 +55,36 @@ func builtin[T Number](source string) *Func[T] {
 	return &Func[T]{formula: formula{source: source, params: "x y"}, arity: 2}
 }
 
-// Add is x + y, where y is an array or a number, as for [Func.Map].
+// combine is one of the four basic operations. Unlike Map, it does not round an array's floats to
+// integers unasked.
+func combine[T Number](s *Scope, op, source string, x *Array[T], y any) *Array[T] {
+	c := s.call(op)
+	defer c.end()
+	if a, ok := y.(viewer); ok && a.view().dtype.isFloat() && !typeOf[T]().isFloat() {
+		c.check(refuse(ErrArgument, "x is of %v and y of %v; Convert one of them", typeOf[T](), a.view().dtype))
+	}
+	return builtin[T](source).apply(c, x, y)
+}
+
+// Add is x + y, where y is a number or an array, which broadcasts as in [Func.Map]. If T is an
+// integer type, y cannot hold floats.
 func Add[T Number](s *Scope, x *Array[T], y any) *Array[T] {
-	return builtin[T](`add_wrapping(param_x, param_y)`).Map(s, x, y)
+	return combine(s, "add", `add_wrapping(param_x, param_y)`, x, y)
 }
 
 // Sub is x - y, like [Add].
 func Sub[T Number](s *Scope, x *Array[T], y any) *Array[T] {
-	return builtin[T](`subtract_wrapping(param_x, param_y)`).Map(s, x, y)
+	return combine(s, "sub", `subtract_wrapping(param_x, param_y)`, x, y)
 }
 
 // Mul is x * y for each element, like [Add].
 func Mul[T Number](s *Scope, x *Array[T], y any) *Array[T] {
-	return builtin[T](`multiply_wrapping(param_x, param_y)`).Map(s, x, y)
+	return combine(s, "mul", `multiply_wrapping(param_x, param_y)`, x, y)
 }
 
 // Div is x / y, like [Add]. An integer divided by zero gives zero.
 func Div[T Number](s *Scope, x *Array[T], y any) *Array[T] {
-	return builtin[T](`divide(param_x, param_y)`).Map(s, x, y)
+	return combine(s, "div", `divide(param_x, param_y)`, x, y)
 }
 
 // Dot is the sum of x * y along the last axis, in one pass.

@@ -53,7 +53,7 @@ func translate(text string, params []string, t dtype) (string, error) {
 			depth--
 		case isOperator && !afterValue && (word == "*" || word == "&" || word == "&&"),
 			word == "*" && strings.HasPrefix(strings.TrimSpace(rest), ")"):
-			return bad("uses a pointer")
+			return bad("uses a pointer; if a power is meant, write pow(x, y)")
 		case forbidden.MatchString(word), !isOperator && !number.MatchString(word):
 			return bad("cannot have %q", word)
 		case t == f32 && word[0] <= '9' && strings.ContainsAny(word, ".eE") && !strings.ContainsAny(word, "xXfF"):

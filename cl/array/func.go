@@ -47,7 +47,7 @@ func (f *Func[T]) bind(c *call, args []any, operands []operand) (formula, []oper
 		c.check(refuse(ErrArgument, "got %d arguments for the parameters (%s)", len(args), bound.params))
 	}
 	for i := 0; i < len(args) && c.ok(); i++ {
-		if a, ok := args[i].(interface{ view() view }); ok {
+		if a, ok := args[i].(viewer); ok {
 			v := c.input(a.view())
 			bound.inputs[i], operands = v.dtype, append(operands, operand{view: v})
 		} else if value, ok := scalar[T](args[i]); ok {
@@ -91,6 +91,10 @@ func scalar[T Number](arg any) (any, bool) {
 func (f *Func[T]) Map(s *Scope, args ...any) *Array[T] {
 	c := s.call("map")
 	defer c.end()
+	return f.apply(c, args...)
+}
+
+func (f *Func[T]) apply(c *call, args ...any) *Array[T] {
 	var room [4]operand
 	bound, operands := f.bind(c, args, room[:0])
 	out := c.alloc(typeOf[T](), c.broadcast(operands)...)

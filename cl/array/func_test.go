@@ -34,6 +34,7 @@ func TestBroadcastingAndViews(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		s := begin(t, e)
 		m := Range[float32](s, 1, 1, 6).Reshape(2, -1)
+		check.Equal(t, From(s, make([]float32, 6), -1, 2).Shape(), []int{3, 2})
 		row, column := From(s, []float32{10, 20, 30}), From(s, []float32{100, 200}, 2, 1)
 		same(t, read(t, s, axpy.Map(s, 1, m, row)), []float32{11, 22, 33, 14, 25, 36})
 		same(t, read(t, s, axpy.Map(s, 1, column, row)), []float32{110, 120, 130, 210, 220, 230})
@@ -62,6 +63,18 @@ func TestArithmetic(t *testing.T) {
 	same(t, read(t, s, Div(s, From(s, []int32{math.MinInt32, 5, -7}), From(s, []int32{-1, 0, 2}))), []int32{math.MinInt32, 0, -3})
 }
 
+func TestAmbiguousRequestsAreRefused(t *testing.T) {
+	for want, request := range map[string]func(*Scope, *Array[int32]){
+		"mul: bad argument: x is of int32 and y of float32": func(s *Scope, x *Array[int32]) { Mul(s, x, Full[float32](s, 0.5, 2)) },
+		"Axis is given twice":                               func(s *Scope, x *Array[int32]) { Reduce(s, OpSum, x, Axis(0), Axis(1)) },
+		"the Op is zero":                                    func(s *Scope, x *Array[int32]) { Scan(s, Op{}, x) },
+	} {
+		s := begin(t, anyEngine())
+		request(s, Full[int32](s, 1, 2, 2))
+		check.Fails(t, s.Err(), ErrArgument, want)
+	}
+}
+
 func TestConversions(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		s := begin(t, e)
@@ -87,6 +100,8 @@ func TestExpressionsStayExpressions(t *testing.T) {
 		"x\n#error":             `cannot have "#"`,
 		"*(&x + 9)":             "uses a pointer",
 		"(global T*)0 == 0":     `cannot have "global"`,
+		"x ** 2":                "write pow(x, y)",
+		"max(x, 0)":             "call to 'max' is ambiguous; with floats, write numbers like 0.0",
 		"__builtin_trap()":      `cannot have "__builtin_trap"`,
 		"x + nope":              `"x + nope" for float32: use of undeclared identifier 'nope'`,
 		strings.Repeat("(", 99): "nest more than 64",

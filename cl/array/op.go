@@ -31,6 +31,7 @@ func (c *call) resolve(op Op, t dtype) Op {
 	if op.commutative {
 		return op
 	}
+	c.require(op != Op{}, ErrArgument, "the Op is zero; use OpSum and its kin, or NewOp")
 	combine, err := translate(op.combine, []string{"a", "b"}, t)
 	c.check(err)
 	identity, err := translate(op.identity, nil, t)

@@ -61,6 +61,7 @@ func (c *call) options(opts []OpOption, allowed optionKind) options {
 		if opt.kind&allowed == 0 {
 			c.check(refuse(ErrArgument, "%s does not apply", optionNames[opt.kind]))
 		}
+		c.require(opt.kind != optAxis || !o.has(optAxis), ErrArgument, "Axis is given twice; work along one axis at a time, or use AllAxes")
 		if o.set |= opt.kind; opt.kind == optAxis {
 			o.axis = opt.axis
 		}

@@ -176,7 +176,11 @@ func (p program) blame(err error) error {
 	}
 	for _, d := range log.Diagnostics() {
 		if d.Severity == "error" {
-			return &expressionError{fmt.Sprintf("%s for %v: %s", texts, p.t, strings.ReplaceAll(d.Message, paramPrefix, "")), err}
+			message := strings.NewReplacer(paramPrefix, "", "'_cl_", "'").Replace(d.Message) // PoCL renames built-ins
+			if p.t.isFloat() && (strings.Contains(message, "is ambiguous") || strings.Contains(message, "no matching function")) {
+				message += "; with floats, write numbers like 0.0, and abs as fabs"
+			}
+			return &expressionError{fmt.Sprintf("%s for %v: %s", texts, p.t, message), err}
 		}
 	}
 	return err

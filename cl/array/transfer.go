@@ -12,11 +12,11 @@ func shapeFor(n int, shape []int) ([]int, error) {
 	if len(shape) == 0 {
 		return []int{n}, nil
 	}
-	shape = slices.Clone(shape)
-	if elements, err := count(shape); err != nil || elements != n {
-		return nil, refuse(ErrShape, "%v does not hold %d elements", shape, n)
+	fitted, ok := fit(shape, n)
+	if !ok {
+		return nil, refuse(ErrShape, "%v does not hold %d elements", slices.Clone(shape), n)
 	}
-	return shape, nil
+	return fitted, nil
 }
 
 func typed[T Element](v view) *cl.Buffer[T] {
@@ -28,7 +28,8 @@ func viewOf[T Element](b *cl.Buffer[T], e *Engine, s *scope, shape []int) view {
 	return view{block: &block{buffer: b, mem: b.Mem(), engine: e, scope: s}, dtype: typeOf[T](), shape: shape}
 }
 
-// From copies data to the device, and has finished with it on return. No shape means a vector.
+// From copies data to the device, and has finished with it on return. No shape means a vector,
+// and one size may be -1, for what is left.
 func From[T Element](s *Scope, data []T, shape ...int) *Array[T] {
 	c := s.call("from")
 	defer c.end()
