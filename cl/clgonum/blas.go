@@ -2,6 +2,7 @@ package clgonum
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"gonum.org/v1/gonum/blas"
@@ -22,7 +23,7 @@ type BLAS struct {
 	onFailure func(error)
 }
 
-// A product that waits this long, for a queue or for the device, counts as a failure.
+// A product that takes this long on the device counts as a failure.
 const patience = time.Minute
 
 // An Option configures a [BLAS].
@@ -36,6 +37,7 @@ func WithThreshold(size int) Option { return func(b *BLAS) { b.threshold = size 
 func WithFailureHook(hook func(error)) Option { return func(b *BLAS) { b.onFailure = hook } }
 
 // NewBLAS returns a BLAS on an engine. Each product on the device takes one of its scopes.
+// If none comes free in a second, and a nanosecond for each multiplication, the CPU computes it.
 func NewBLAS(engine *array.Engine, opts ...Option) *BLAS {
 	b := &BLAS{engine: engine, threshold: 128}
 	for _, opt := range opts {
@@ -111,11 +113,18 @@ func gemm[T float32 | float64](impl *BLAS, alpha T, a, b matrix[T], beta T, c ma
 func onDevice[T float32 | float64](engine *array.Engine, alpha T, a, b matrix[T], beta T, c matrix[T]) error {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
+	// The caller may hold the last scope itself, so the wait for one is about what the CPU would take.
+	work := a.size() * float64(c.columns)
+	wait := time.Second + time.Duration(min(work, float64(patience)))
+	giveUp := time.AfterFunc(wait, cancel)
 	s, err := engine.Begin(ctx)
+	if !giveUp.Stop() {
+		err = fmt.Errorf("clgonum: the engine had no free queue for %v: %w", wait.Round(time.Second), context.DeadlineExceeded)
+	}
+	defer s.End()
 	if err != nil {
 		return err
 	}
-	defer s.End()
 	result := array.MatMul(s, a.upload(s), b.upload(s))
 	if alpha != 1 {
 		result = array.Mul(s, result, alpha)

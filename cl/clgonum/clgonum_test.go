@@ -1,6 +1,7 @@
 package clgonum_test
 
 import (
+	"context"
 	"math/rand/v2"
 	"testing"
 
@@ -73,4 +74,16 @@ func TestOnlyLargeProductsGoToTheDeviceAndAFailureFallsBack(t *testing.T) {
 	got.Mul(a, b.T())
 	check.Fails(t, failure, cl.ErrReleased)
 	check.Equal(t, mat.EqualApprox(&got, &want, 1e-12), true)
+}
+
+func TestACallerWhoHoldsTheLastScopeGetsTheCPUsProduct(t *testing.T) {
+	engine := check.Own(array.NewEngine(cltest.Open(t).Context(), array.WithQueues(1)))(t)
+	s := check.Must(engine.Begin(t.Context()))
+	defer s.End()
+	var failure error
+	impl := clgonum.NewBLAS(engine, clgonum.WithThreshold(0), clgonum.WithFailureHook(func(err error) { failure = err }))
+	c := []float64{0}
+	impl.Dgemm(blas.NoTrans, blas.NoTrans, 1, 1, 2, 1, []float64{1, 2}, 2, []float64{3, 4}, 1, 0, c, 1)
+	check.Equal(t, c, []float64{11})
+	check.Fails(t, failure, context.DeadlineExceeded, "no free queue for 1s")
 }
