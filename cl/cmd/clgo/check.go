@@ -62,10 +62,18 @@ func compile(out io.Writer, c *cl.Context, fsys fs.FS, root, name string, define
 // locate splits a path into the root of its includes and its name there: the current folder if the
 // file lies under it, and else the file's own.
 func locate(path string) (root, name string) {
-	if filepath.IsLocal(path) {
-		return ".", path
+	if name, ok := under(".", path); ok {
+		return ".", name
 	}
 	return filepath.Split(path)
+}
+
+// under returns a path's name in a folder, if it lies there.
+func under(folder, path string) (name string, ok bool) {
+	folder, _ = filepath.Abs(folder)
+	path, _ = filepath.Abs(path)
+	name, err := filepath.Rel(folder, path)
+	return name, err == nil && filepath.IsLocal(name)
 }
 
 func checkCommand(flags *flag.FlagSet) func(io.Writer) error {

@@ -48,7 +48,11 @@ func doctorCommand(*flag.FlagSet) func(io.Writer) error {
 		}
 		for _, p := range platforms {
 			if _, err := p.GetDevices(cl.DeviceTypeAll); err != nil {
-				c.problem("%s has no working device: %v\nCheck its kernel driver and that /dev has its nodes, or remove its ICD file.", p.Name(), err)
+				advice := "Check its kernel driver and that /dev has its nodes, or remove its ICD file."
+				if strings.Contains(p.Version(), "PoCL") {
+					advice = "Set POCL_CACHE_DIR to a folder that it can write to, and check POCL_DEVICES."
+				}
+				c.problem("%s has no working device: %v\n%s", p.Name(), err, advice)
 			}
 		}
 		for _, d := range devices {

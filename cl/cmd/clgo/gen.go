@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"flag"
 	"fmt"
+	"go/build"
 	"go/format"
 	"go/token"
 	"io"
@@ -53,17 +54,18 @@ func (r recorder) Open(name string) (fs.File, error) {
 
 func genCommand(flags *flag.FlagSet) func(io.Writer) error {
 	output := flags.String("o", "", "the Go `file` to write (default NAME_cl.go for NAME.cl); the kernel files must lie under its folder")
-	pkg := flags.String("package", cmp.Or(os.Getenv("GOPACKAGE"), "main"), "the package's `name`")
+	pkg := flags.String("package", "", "the package's `name` (default that of the Go files beside the output, or main)")
 	typeName := flags.String("type", "", "the `name` of the type with the methods (default NameKernels)")
 	defines, types := defineFlag(flags), new(pairs)
 	flags.Var(types, "map", "use a Go type of the package for a struct or typedef, as `CTYPE=GOTYPE`; it may repeat")
 	return func(out io.Writer) error {
 		if flags.NArg() != 1 {
-			return errUsage
+			return fmt.Errorf("%w: give one file", errUsage)
 		}
 		base := strings.TrimSuffix(filepath.Base(flags.Arg(0)), filepath.Ext(flags.Arg(0)))
 		path := cmp.Or(*output, base+"_cl.go")
-		file := genFile{Package: *pkg, Type: cmp.Or(*typeName, exported(base)+"Kernels"), Defines: *defines}
+		neighbours, _ := build.ImportDir(filepath.Dir(path), 0) // its name is empty if there are none
+		file := genFile{Package: cmp.Or(*pkg, neighbours.Name, "main"), Type: cmp.Or(*typeName, exported(base)+"Kernels"), Defines: *defines}
 		if !token.IsIdentifier(file.Package) || !token.IsIdentifier(file.Type) {
 			return fmt.Errorf("the package %q or the type %q is not a name in Go", file.Package, file.Type)
 		}
@@ -87,10 +89,8 @@ func genCommand(flags *flag.FlagSet) func(io.Writer) error {
 
 // load builds the file at path, and reads its kernels' signatures from the driver.
 func (file *genFile) load(out io.Writer, root, path string, types pairs) error {
-	absoluteRoot, _ := filepath.Abs(root)
-	absolutePath, _ := filepath.Abs(path)
-	name, err := filepath.Rel(absoluteRoot, absolutePath)
-	if err != nil || !filepath.IsLocal(name) {
+	name, ok := under(root, path)
+	if !ok {
 		return fmt.Errorf("go:embed cannot reach %s from %s; move it there, or use -o", path, root)
 	}
 	q, err := cl.Open()

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 )
 
 // A command defines its flags, and returns what to run once they are parsed.
@@ -67,11 +69,15 @@ func (c command) run(args []string, out, errOut io.Writer) int {
 		return usage(out, 0)
 	case err != nil, (c.arguments == "") != (flags.NArg() == 0):
 		return usage(errOut, 2)
+	case slices.ContainsFunc(flags.Args()[min(1, flags.NArg()):], func(arg string) bool { return strings.HasPrefix(arg, "-") }):
+		fmt.Fprintf(errOut, "clgo %s: flags go before the files\n", c.name)
+		return usage(errOut, 2)
 	}
 	switch err := action(out); {
 	case err == nil:
 		return 0
 	case errors.Is(err, errUsage):
+		fmt.Fprintf(errOut, "clgo %s: %v\n", c.name, err)
 		return usage(errOut, 2)
 	case !errors.Is(err, errReported):
 		fmt.Fprintf(errOut, "clgo %s: %v\n", c.name, err)

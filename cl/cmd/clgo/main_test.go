@@ -43,6 +43,7 @@ func TestHelpAndMisuse(t *testing.T) {
 	for _, line := range []string{"", "dance", "check", "gen a.cl b.cl", "devices extra"} {
 		clgo(t, line, 2, "usage")
 	}
+	clgo(t, "check a.cl -D N", 2, "flags go before the files")
 }
 
 func TestDevicesAgreeWithClinfo(t *testing.T) {
@@ -77,10 +78,17 @@ func TestDoctorFindsMissingICDsAndLibraries(t *testing.T) {
 	}
 }
 
+func TestDoctorKnowsThatPoCLNeedsACacheFolder(t *testing.T) {
+	if driver.InChild(t, driver.With("POCL_CACHE_DIR=/dev/null/cache")) {
+		clgo(t, "doctor", 1, "POCL_CACHE_DIR")
+	}
+}
+
 func TestCheckPrintsPositions(t *testing.T) {
 	inFolder(t, "good.cl", "kernel void k(global T *x) {}", "sub/bad.cl", "#include \"../inc.h\"", "inc.h", "\nint f() { return y; }")
 	check.Equal(t, clgo(t, "check -D T=int good.cl", 0), "")
 	clgo(t, "check -D T=int sub/bad.cl absent.cl good.cl", 1, "inc.h:2:18: error: use of undeclared identifier 'y'\n", "absent.cl: error:")
+	clgo(t, "check "+check.Must(filepath.Abs("sub/bad.cl")), 1, "inc.h:2:18: error:")
 }
 
 func TestGenMapsTypesAndNames(t *testing.T) {
@@ -90,9 +98,9 @@ func TestGenMapsTypesAndNames(t *testing.T) {
 		"inc/types.h", "typedef struct { float x; } point;", "mine.go", "package mine")
 	clgo(t, "gen my-ops.cl", 1, "kernel release: parameter p", "-map 'point=YourType'")
 	clgo(t, "gen -o mine.go my-ops.cl", 1, "clgo did not write it")
-	clgo(t, "gen -map point=Point -D N=2 -package mine my-ops.cl", 0)
+	clgo(t, "gen -map point=Point -D N=2 my-ops.cl", 0)
 	check.Fails(t, errors.New(string(check.Must(os.ReadFile("my-ops_cl.go")))), nil,
-		`//go:embed "inc/types.h" "my-ops.cl"`, `cl.WithDefine("N", "2")`,
+		"package mine\n", `//go:embed "inc/types.h" "my-ops.cl"`, `cl.WithDefine("N", "2")`,
 		"(k *MyOpsKernels) BlurRows(q *cl.CommandQueue, r cl.Range, map_ *cl.MemObject, func_ *cl.Sampler, k_ *cl.Buffer[int64]) error",
 		"Release_(q *cl.CommandQueue, r cl.Range, type_ *cl.Buffer[cl.Vec4[uint8]], range_ uint32, q_ cl.LocalBuffer, range__ *cl.MemObject, p Point) error")
 }
