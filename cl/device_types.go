@@ -90,6 +90,11 @@ const (
 	SVMAtomics
 )
 
+// String joins the flags' names with "|".
+func (c SVMCapability) String() string {
+	return flagNames(c, "CoarseGrainBuffer FineGrainBuffer FineGrainSystem Atomics")
+}
+
 // AtomicCapability is a set of memory orders and scopes.
 type AtomicCapability int
 
@@ -104,6 +109,11 @@ const (
 	AtomicScopeAllDevices
 )
 
+// String joins the flags' names with "|".
+func (c AtomicCapability) String() string {
+	return flagNames(c, "OrderRelaxed OrderAcqRel OrderSeqCst ScopeWorkItem ScopeWorkGroup ScopeDevice ScopeAllDevices")
+}
+
 // DeviceEnqueueCapability is a set of features of queues on the device.
 type DeviceEnqueueCapability int
 
@@ -112,6 +122,9 @@ const (
 	DeviceQueueSupported DeviceEnqueueCapability = 1 << iota
 	DeviceQueueReplaceableDefault
 )
+
+// String joins the flags' names with "|".
+func (c DeviceEnqueueCapability) String() string { return flagNames(c, "Supported ReplaceableDefault") }
 
 // AffinityDomain is a set of levels of the memory hierarchy, along which a device can be split.
 type AffinityDomain int
@@ -125,3 +138,8 @@ const (
 	AffinityL1Cache
 	AffinityNextPartitionable
 )
+
+// String joins the flags' names with "|".
+func (d AffinityDomain) String() string {
+	return flagNames(d, "NUMA L4Cache L3Cache L2Cache L1Cache NextPartitionable")
+}

@@ -88,6 +88,9 @@ func (q *CommandQueue) enqueueFill(m *MemObject, pattern unsafe.Pointer, pattern
 // Fill enqueues setting every element to value. T's size must be a power of two up to 128.
 func (b *Buffer[T]) Fill(q *CommandQueue, value T) error {
 	err := cmp.Or(q.inOrder(), b.Mem().checkBuffer())
+	if err == nil && checkPattern(sizeOf[T]()) != nil {
+		err = refuse(ErrInvalidValue, "an element has %d bytes, which is not a power of two up to 128; use Write", sizeOf[T]())
+	}
 	if err == nil && b.Len() > 0 {
 		err = forget(q.enqueueFill(&b.mem, unsafe.Pointer(&value), sizeOf[T](), 0, b.mem.size, nil))
 	}

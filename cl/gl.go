@@ -32,6 +32,12 @@ const (
 	GLObjectTextureBuffer  GLObjectType = 0x2011
 )
 
+// String is the constant's name without its prefix.
+func (t GLObjectType) String() string {
+	return enumName(t, GLObjectBuffer, `Buffer Texture2D Texture3D Renderbuffer _ _ _ _ _ _ _ _ _ _
+		Texture2DArray Texture1D Texture1DArray TextureBuffer`)
+}
+
 func (n ContextPropertyName) isGL() bool { return n >= ContextGL && n <= ContextCGLShareGroup }
 func (d *Device) hasGLSharing() bool     { return d.HasExtension("cl_khr_gl_sharing") }
 

@@ -125,6 +125,7 @@ func TestAKernelSamplesAGreyImage(t *testing.T) {
 	check.OK(t, q.Launch(k, cl.Grid(1), m, s, out))
 	check.Holds(t, q, out, 25)
 	check.Fails(t, q.Launch(k, cl.Grid(1), out.Mem(), s, out), cl.ErrInvalidMemObject, "pass a *cl.MemObject of type Image2D")
+	check.Fails(t, check.Err(q.Context().CreateSampler(false, cl.AddressingRepeat, cl.FilterNearest)), cl.ErrInvalidValue, "Repeat needs normalized")
 	check.Fails(t, q.Launch(k, cl.Grid(1), m, int64(1), out), cl.ErrInvalidArgValue, "pass a *cl.Sampler")
 	check.Fails(t, q.Launch(k, cl.Grid(1), m, s, m), cl.ErrInvalidMemObject, "of type Image2D")
 	check.Equal(t, slices.Contains(check.Must(c.GetSupportedImageFormats(cl.MemReadOnly, cl.MemObjectTypeImage2D)), rgba8), true)

@@ -76,6 +76,11 @@ func TestLaunchNamesTheArgumentThatDoesNotFit(t *testing.T) {
 	}
 	check.Fails(t, q.Launch(k, cl.Grid(1), x), cl.ErrInvalidKernelArgs, "got 1 arguments", "takes 5", "uchar n")
 	check.OK(t, q.Launch(k, cl.Grid(1), ints.Mem(), 1, 2, 3, cl.Local[int32](1)))
+
+	packed := check.Buffer(t, q, [3]float32{})
+	check.Fails(t, q.Launch(check.Kernel(t, q, `kernel void k(global float3 *x) {}`), cl.Grid(1), packed),
+		cl.ErrInvalidArgValue, "pass a *cl.Buffer[cl.Vec3[float32]]")
+	check.Fails(t, packed.Fill(q, [3]float32{}), cl.ErrInvalidValue, "an element has 12 bytes")
 }
 
 // PoCL reads such an argument as a buffer's handle, whatever it is.

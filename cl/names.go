@@ -20,9 +20,9 @@ func flagNames[T integer](value T, names string) string {
 	return strings.Join(set, "|")
 }
 
-// enumName formats one of consecutive values, given their names from first on.
+// enumName formats one of consecutive values, given their names from first on, or _ for a gap.
 func enumName[T integer](value, first T, names string) string {
-	if all := strings.Fields(names); value >= first && value-first < T(len(all)) {
+	if all := strings.Fields(names); value >= first && value-first < T(len(all)) && all[value-first] != "_" {
 		return all[value-first]
 	}
 	return fmt.Sprintf("Unknown(%#x)", int64(value))

@@ -47,6 +47,11 @@ const (
 	ArgAccessNone
 )
 
+// String is the constant's name without its prefix.
+func (a ArgAccess) String() string {
+	return enumName(a, ArgAccessReadOnly, "ReadOnly WriteOnly ReadWrite None")
+}
+
 // String is the declaration, like "global float* x".
 func (a ArgInfo) String() string {
 	if a.Address == AddressPrivate || a.Access != ArgAccessNone {

@@ -37,6 +37,11 @@ const (
 	ProgramAdopted
 )
 
+// String is the constant's name without its prefix.
+func (o ProgramOrigin) String() string {
+	return enumName(o, ProgramFromSource, "FromSource FromBinary FromIL FromBuiltInKernels FromLink Adopted")
+}
+
 // BuildStatus is how a program's latest build, compile or link went on one device.
 type BuildStatus int
 
@@ -48,6 +53,11 @@ const (
 	BuildStatusInProgress
 )
 
+// String is the constant's name without its prefix.
+func (s BuildStatus) String() string {
+	return enumName(s, BuildStatusInProgress, "InProgress Error None Success")
+}
+
 // BinaryType is what a program holds for one device.
 type BinaryType int
 
@@ -58,6 +68,11 @@ const (
 	BinaryTypeLibrary        BinaryType = 2
 	BinaryTypeExecutable     BinaryType = 4
 )
+
+// String is the constant's name without its prefix.
+func (t BinaryType) String() string {
+	return enumName(t, 0, "None CompiledObject Library _ Executable")
+}
 
 func (p *Program) handle() *core.Handle { return &orEmpty(p).h }
 

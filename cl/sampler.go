@@ -20,6 +20,11 @@ const (
 	AddressingMirroredRepeat
 )
 
+// String is the constant's name without its prefix.
+func (m AddressingMode) String() string {
+	return enumName(m, AddressingNone, "None ClampToEdge Clamp Repeat MirroredRepeat")
+}
+
 // FilterMode is what a read between pixels gives.
 type FilterMode int
 
@@ -28,6 +33,9 @@ const (
 	FilterNearest FilterMode = 0x1140 + iota
 	FilterLinear
 )
+
+// String is the constant's name without its prefix.
+func (m FilterMode) String() string { return enumName(m, FilterNearest, "Nearest Linear") }
 
 func (s *Sampler) handle() *core.Handle { return &orEmpty(s).h }
 
@@ -45,6 +53,8 @@ func (c *Context) CreateSampler(normalized bool, addressing AddressingMode, filt
 		return nil, wrap(op, err)
 	case addressing < AddressingNone || addressing > AddressingMirroredRepeat:
 		return nil, wrap(op, refuse(ErrInvalidValue, "addressing %#x is not an AddressingMode", int(addressing)))
+	case !normalized && addressing >= AddressingRepeat:
+		return nil, wrap(op, refuse(ErrInvalidValue, "addressing %v needs normalized coordinates", addressing))
 	case filter != FilterNearest && filter != FilterLinear:
 		return nil, wrap(op, refuse(ErrInvalidValue, "filter %#x is not a FilterMode", int(filter)))
 	}

@@ -16,6 +16,11 @@ const (
 	PartitionByAffinityDomain
 )
 
+// String is the constant's name without its prefix.
+func (s PartitionScheme) String() string {
+	return enumName(s, PartitionEqually, "Equally ByCounts ByAffinityDomain")
+}
+
 // PartitionSchemes lists the ways in which the device can be split.
 func (d *Device) PartitionSchemes() []PartitionScheme {
 	schemes := then(list[uintptr](d.info(0x1044)), convertAll[PartitionScheme]).orZero()

@@ -10,7 +10,10 @@ type Scalar interface {
 type Vec2[T Scalar] struct{ X, Y T }
 
 // Vec3 is a vector such as float3, which takes the room of four elements.
-type Vec3[T Scalar] struct{ X, Y, Z, _ T }
+type Vec3[T Scalar] struct {
+	X, Y, Z T
+	_       T
+}
 
 // Vec4 is a vector such as float4.
 type Vec4[T Scalar] struct{ X, Y, Z, W T }

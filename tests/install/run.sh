@@ -58,6 +58,15 @@ new_module from-proxy
 runs_hello
 pass "go get from a module zip"
 
+(
+  mkdir "$work/from-clone" && cd "$work/from-clone"
+  cp "$checkout/examples/hello/main.go" .
+  go mod init example.com/hello 2>/dev/null
+  grep -A 1 '^go mod edit' "$checkout/README.md" | sed "s|/path/to/clgo|$work/repository|" | bash -e 2>/dev/null
+  runs_hello
+)
+pass "the README's commands"
+
 GOBIN=$work/bin go install "$module/cl/cmd/clgo@v0.1.0" 2>/dev/null
 says "runs a kernel" "$work/bin/clgo" doctor
 pass "go install"

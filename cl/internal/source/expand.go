@@ -161,7 +161,7 @@ func (e *expander) include(from *file, l line) error {
 	}
 	switch {
 	case missing():
-		return fail("%s: file not found in the file system given to BuildFS", name)
+		return fail("%s: file not found under the root of the includes", name)
 	case errors.Is(err, errTooLarge):
 		return err
 	case err != nil:
