@@ -51,10 +51,11 @@ func TestScratchMemory(t *testing.T) {
 			percent int64 // of the input: the result and the scratch
 			run     func(*Scope, *Array[float32])
 		}{
-			"reduce": {5, func(s *Scope, x *Array[float32]) { Reduce(s, OpSum, x) }},
-			"top-k":  {5, func(s *Scope, x *Array[float32]) { TopK(s, x, 100) }},
-			"scan":   {105, func(s *Scope, x *Array[float32]) { Scan(s, OpSum, x) }},
-			"sort":   {208, func(s *Scope, x *Array[float32]) { Sort(s, x) }},
+			"reduce":      {5, func(s *Scope, x *Array[float32]) { Reduce(s, OpSum, x) }},
+			"top-k":       {5, func(s *Scope, x *Array[float32]) { TopK(s, x, 100) }},
+			"scan":        {105, func(s *Scope, x *Array[float32]) { Scan(s, OpSum, x) }},
+			"sort by key": {516, func(s *Scope, x *Array[float32]) { SortByKey(s, x, Copy(s, x)) }}, // twice all, and the values
+			"sort":        {208, func(s *Scope, x *Array[float32]) { Sort(s, x) }},
 		} {
 			limited := check.Own(NewEngine(e.context, WithMemoryLimit(4*n*(100+c.percent)/100)))(t)
 			limited.target = e.target

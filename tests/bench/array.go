@@ -81,10 +81,19 @@ func benchArray(d *cl.Device) {
 		report("Sort of 2^24", timeOperation(s, func() releaser { return array.Sort(s, keys) }),
 			"slices.Sort", medians(1, func() { slices.Sort(slices.Clone(host)) })[0], asTime)
 	}
-	sum := func(n int) float64 {
-		return timeOperation(s, func() releaser { return array.Scan(s, array.OpSum, x.Rows(0, n)) })
+	for _, b := range []struct {
+		work      string
+		n         int
+		operation func(*array.Array[float32]) releaser
+	}{
+		{"Sum", long, func(x *array.Array[float32]) releaser { return array.Reduce(s, array.OpSum, x) }},
+		{"Scan", long, func(x *array.Array[float32]) releaser { return array.Scan(s, array.OpSum, x) }},
+		{"Sort", sorted, func(x *array.Array[float32]) releaser { return array.Sort(s, x) }},
+		{"Top-100", sorted, func(x *array.Array[float32]) releaser { return topK(s, x, 100) }},
+	} {
+		of := func(n int) float64 { return timeOperation(s, func() releaser { return b.operation(x.Rows(0, n)) }) }
+		report(b.work+" of ten times the data", of(b.n), "ten of a tenth", 10*of(b.n/10), asTime)
 	}
-	report("Scan of ten times the data", sum(long), "ten scans of a tenth", 10*sum(long/10), asTime)
 	benchSmall(d, s, x.Rows(0, 1024), y.Rows(0, 1024))
 }
 

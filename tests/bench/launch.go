@@ -29,8 +29,8 @@ type launcher struct {
 	x, y *cl.Buffer[float32]
 }
 
-func newLauncher(d *cl.Device) launcher {
-	q := must(d.Open())
+func newLauncher(d *cl.Device, opts ...cl.OpenOption) launcher {
+	q := must(d.Open(opts...))
 	c := q.Context()
 	k := must(must(c.Build(ctx, emptyKernel)).CreateKernel("empty"))
 	return launcher{q, k, must(cl.NewBuffer[float32](c, 1024)), must(cl.NewBuffer[float32](c, 1024))}
@@ -40,15 +40,23 @@ func (l launcher) launch(y *cl.Buffer[float32], i int) {
 	check(l.q.Launch(l.k, cl.Grid(64).Group(64), l.x, y, float32(i), 256+i))
 }
 
+func (l launcher) launchMany(count int) {
+	for i := range count {
+		l.launch(l.y, i)
+	}
+	check(l.q.Wait(ctx))
+}
+
+func (l launcher) leaseMany(count int) {
+	for range count {
+		must(cl.PooledBuffer[float32](l.q, 1024)).Release()
+	}
+}
+
 func (l launcher) compareLaunches(work string, count int) {
 	i := 0
 	allocations := testing.AllocsPerRun(100, func() { i++; l.launch(l.y, i) })
-	t := medians(21, func() {
-		for i := range count {
-			l.launch(l.y, i)
-		}
-		check(l.q.Wait(ctx))
-	}, func() { plainLaunch(count, false, false) }, func() { plainLaunchFromGo(count) })
+	t := medians(21, func() { l.launchMany(count) }, func() { plainLaunch(count, false, false) }, func() { plainLaunchFromGo(count) })
 	n := float64(count)
 	report(fmt.Sprintf("%s (%g allocations)", work, allocations), t[0]/n, "C", t[1]/n, asTime)
 	report(work, t[0]/n, "C, called from Go each time", t[2]/n, asTime)
@@ -80,11 +88,7 @@ func benchLaunch(d *cl.Device) {
 	}
 	compare("Pooled buffer, Launch and Wait", count, pooled, "Launch and Wait alone", launchAndWait, asTime)
 	compare("Pooled buffer, Launch and Wait", count, pooled, "C, with a new buffer", func() { plainLaunch(count, true, true) }, asTime)
-	compare("Pool get and put", count, func() {
-		for range count {
-			must(cl.PooledBuffer[float32](l.q, 1024)).Release()
-		}
-	}, "CreateEmptyBuffer and Release", func() {
+	compare("Pool get and put", count, func() { l.leaseMany(count) }, "CreateEmptyBuffer and Release", func() {
 		for range count {
 			must(l.q.Context().CreateEmptyBuffer(cl.MemReadWrite, 4096)).Release()
 		}
