@@ -110,6 +110,18 @@ func TestDestructorCallbacks(t *testing.T) {
 	<-context
 }
 
+func TestTimersEncloseACommand(t *testing.T) {
+	q := cltest.Open(t, cl.WithProfiling())
+	before, hostBefore, err := q.Device().DeviceAndHostTimer()
+	check.Supported(t, err)
+	e := check.Own(q.EnqueueLaunch(check.Kernel(t, q, scale), cl.Grid(1), nil, check.Buffer[float32](t, q, 1), 2))(t)
+	check.OK(t, e.Wait(t.Context()))
+	start := time.Duration(check.Must(e.GetEventProfilingInfo(cl.ProfilingInfoCommandStart)))
+	after, _, err := q.Device().DeviceAndHostTimer()
+	check.OK(t, err)
+	check.Equal(t, before < start && start < after && hostBefore < check.Must(q.Device().HostTimer()), true)
+}
+
 func TestSubDevices(t *testing.T) {
 	d := check.Must(cl.FindDevice(""))
 	parts, err := d.CreateSubDevicesByCounts(1)

@@ -36,6 +36,9 @@ func arguments(entry string, indices ...int) (values []int) {
 // Each returns its first error, and otherwise checks what the test driver pretends.
 var optionals = map[string]optional{
 	"timers": func(t *testing.T, q *cl.CommandQueue) error {
+		if q.Device().Platform().HostTimerResolution() != 0 && os.Getenv("SPY_PRETEND") == "" {
+			t.Skip("the device has timers")
+		}
 		device, host, err := q.Device().DeviceAndHostTimer()
 		if err == nil {
 			check.Equal(t, []time.Duration{device, host, check.Must(q.Device().HostTimer())}, []time.Duration{1000, 2000, 2000})
