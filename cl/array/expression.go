@@ -9,16 +9,26 @@ import (
 // Parameters are renamed in the source, so that none can clash with a kernel's own names.
 const paramPrefix = "param_"
 
-const maxExpression = 1 << 14
+// A compiler recurses for each token of some expressions, and crashes when its stack is full.
+const maxExpression, maxTokens = 1 << 14, 1024
 
 var (
 	identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
 	token      = regexp.MustCompile(`^(?:<<=?|>>=?|[<>=!]=|&&|\|\||\+\+|--|/[/*]|(?s:.))`)
 	number     = regexp.MustCompile(`^(?:(\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)[fF]?|^\w+`)
 	operators  = strings.Fields("+ - * / % << >> < > <= >= == != & | ^ ~ ! && || ? : , ( )")
-	// Names that reach memory, other work-items or the compiler.
-	forbidden = regexp.MustCompile(`^(_.*|global|local|constant|private|asm|printf|barrier|atom.*|v(load|store).*|async_.*|` +
-		`get_.*|frexp|modf|fract|sincos|remquo|lgamma_r|` + paramPrefix + `.*)$`)
+	// The names of OpenCL C that reach neither memory, other work-items nor the kernel's own code.
+	builtinName = regexp.MustCompile(`^(` + strings.Join(strings.Fields(`
+		T bool true false (as_|convert_)?(u?(char|short|int|long)|float|double)(_sat)?(_rt[eznp])?
+		a?(cos|sin|tan)(h|pi)? atan2(pi)? cbrt ceil copysign erfc? exp(2|10|m1)? fabs fdim floor fma fmax fmin
+		fmod hypot ilogb ldexp [lt]gamma log(2|10|1p|b)? mad (max|min)(mag)? nan nextafter pow[nr]? remainder
+		rint rootn round r?sqrt trunc
+		(native|half)_(cos|sin|tan|divide|recip|powr|r?sqrt|(exp|log)(2|10)?)
+		abs(_diff)? (add|sub|mad)_sat r?hadd clz (mad|mul)(_hi|24) popcount rotate upsample
+		clamp degrees radians mix sign (smooth)?step
+		is(equal|notequal|greater(equal)?|less(equal|greater)?|finite|inf|nan|normal|(un)?ordered) signbit (bit)?select
+		INFINITY NAN MAXFLOAT HUGE_VALF? M_[A-Z0-9_]+ (FLT|DBL)_[A-Z0-9_]+ [SU]?(CHAR|SHRT|INT|LONG)_(MAX|MIN)
+	`), "|") + `)$`)
 )
 
 // nextToken splits a number, name or operator off the text.
@@ -54,10 +64,16 @@ func translate(text string, params []string, t dtype) (string, error) {
 		case isOperator && !afterValue && (word == "*" || word == "&" || word == "&&"),
 			word == "*" && strings.HasPrefix(strings.TrimSpace(rest), ")"):
 			return bad("uses a pointer; if a power is meant, write pow(x, y)")
-		case forbidden.MatchString(word), !isOperator && !number.MatchString(word):
+		case isOperator || builtinName.MatchString(word):
+		case identifier.MatchString(word):
+			return bad("cannot have %q, which is no parameter, and no built-in function or constant of values", word)
+		case !number.MatchString(word) || word[0] == '_':
 			return bad("cannot have %q", word)
-		case t == f32 && word[0] <= '9' && strings.ContainsAny(word, ".eE") && !strings.ContainsAny(word, "xXfF"):
+		case t == f32 && strings.ContainsAny(word, ".eE") && !strings.ContainsAny(word, "xXfF"):
 			word += "f" // or the whole expression would be computed in double
+		}
+		if len(out) == maxTokens {
+			return bad("has more than %d names, numbers and operators", maxTokens)
 		}
 		if depth < 0 || depth > 64 {
 			break

@@ -22,9 +22,10 @@ type Func[T Number] struct {
 // Define makes a function of up to 16 comma-separated params, such as
 // Define[float32]("a, x, y", "a*x + sin(y)"). A bad one fails the scope that uses it.
 //
-// expr is an OpenCL C expression, of at most 16 KiB, in which every parameter is a T. It may use
-// the built-in math functions, and cast to T unless a parameter has that name. It cannot assign or
-// use pointers. An engine keeps a compiled program for each text, so pass what varies as a parameter.
+// expr is an OpenCL C expression, of at most 16 KiB and 1024 tokens, in which every parameter is a T.
+// It may use the built-in functions and constants of numbers, and cast to a scalar type, or to T
+// unless a parameter has that name. It cannot assign or use pointers. An integer divided by zero
+// gives any value. An engine keeps a compiled program for each text, so pass what varies as a parameter.
 func Define[T Number](params, expr string) *Func[T] {
 	var names []string
 	for name := range strings.SplitSeq(params, ",") {

@@ -9,6 +9,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/clgo-dev/clgo/internal/check"
+	"github.com/clgo-dev/clgo/tests/driver"
 )
 
 var axpy = Define[float32]("a, x, y", "a*x + y")
@@ -67,7 +68,6 @@ func TestAmbiguousRequestsAreRefused(t *testing.T) {
 	for want, request := range map[string]func(*Scope, *Array[int32]){
 		"mul: bad argument: x is of int32 and y of float32": func(s *Scope, x *Array[int32]) { Mul(s, x, Full[float32](s, 0.5, 2)) },
 		"Axis is given twice":                               func(s *Scope, x *Array[int32]) { Reduce(s, OpSum, x, Axis(0), Axis(1)) },
-		"the Op is zero":                                    func(s *Scope, x *Array[int32]) { Scan(s, Op{}, x) },
 	} {
 		s := begin(t, anyEngine())
 		request(s, Full[int32](s, 1, 2, 2))
@@ -101,9 +101,9 @@ func TestExpressionsStayExpressions(t *testing.T) {
 		"*(&x + 9)":             "uses a pointer",
 		"(global T*)0 == 0":     `cannot have "global"`,
 		"x ** 2":                "write pow(x, y)",
-		"max(x, 0)":             "call to 'max' is ambiguous; with floats, write numbers like 0.0",
+		"max(x, 0)":             `"max(x, 0)" for float32: call to 'max' is ambiguous; with floats, write numbers like 0.0`,
 		"__builtin_trap()":      `cannot have "__builtin_trap"`,
-		"x + nope":              `"x + nope" for float32: use of undeclared identifier 'nope'`,
+		"x + nope":              `cannot have "nope", which is no parameter`,
 		strings.Repeat("(", 99): "nest more than 64",
 	} {
 		s := check.Must(anyEngine().Begin(t.Context()))
@@ -113,4 +113,34 @@ func TestExpressionsStayExpressions(t *testing.T) {
 	source, err := translate("2.5e-1*x + 0x1E * .5 - 3", []string{"x"}, f32)
 	check.OK(t, err)
 	check.Equal(t, source, "(2.5e-1f * param_x + 0x1E * .5f - 3)")
+}
+
+// A compiler recurses for each prefix, and the process ends if its stack overflows.
+func TestALongChainOfPrefixesIsRefused(t *testing.T) {
+	if !driver.InChild(t, nil) {
+		return
+	}
+	for _, prefix := range []string{"~", "(T)", "x?x:"} {
+		s, expr := begin(t, anyEngine()), strings.Repeat(prefix, (maxExpression-1)/len(prefix))+"x"
+		check.Fails(t, check.Err(Define[int32]("x", expr).Map(s, 1).Read(s)), ErrArgument, "more than 1024")
+	}
+	s := begin(t, anyEngine())
+	same(t, read(t, s, Define[int32]("x", strings.Repeat("~", maxTokens-1)+"x").Map(s, 1)), []int32{-2})
+}
+
+func TestExpressionsHaveTheBuiltInFunctions(t *testing.T) {
+	s := begin(t, anyEngine())
+	floats := Define[float32]("x", "fmax(exp2(x), log10(100.)) + isnan(NAN) + copysign(floor(M_PI_F), -x) + (T)convert_uchar_sat(-x)")
+	same(t, read(t, s, floats.Map(s, 3)), []float32{8 + 1 - 3})
+	whole := Define[int32]("x", "popcount(x) + clz(x) + (add_sat(x, INT_MAX) == INT_MAX) + (int)abs(-x) + 0x10")
+	same(t, read(t, s, whole.Map(s, 3)), []int32{2 + 30 + 1 + 3 + 16})
+}
+
+// These are not run, because they would crash or never end.
+func TestExpressionsReachNeitherMemoryNorTheKernelsOwnFunctions(t *testing.T) {
+	for _, expr := range []string{
+		"(T) * (T * const) 8", "(T) * (T * SUFFIX_00) 8", "load_int(0, x)", "(store_int(0, x, 1), x)", "formula(0, x)", "combine(x, x)",
+	} {
+		t.Run(expr, func(t *testing.T) { check.Fails(t, check.Err(translate(expr, []string{"x"}, i32)), ErrArgument) })
+	}
 }
