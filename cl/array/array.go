@@ -18,6 +18,7 @@ type view struct {
 	offset     int   // in elements
 	shape      []int // as the user sees it; never changed in place
 	transposed bool  // memory has the last two axes swapped
+	fickle     bool  // with other sizes or bounds, the same view may or may not be packed
 	err        error
 }
 
@@ -97,7 +98,11 @@ func (a *Array[T]) Len() int {
 }
 
 // T is a view with the last two axes swapped. A vector is its own transpose.
-func (a *Array[T]) T() *Array[T] { return &Array[T]{a.view().transpose()} }
+func (a *Array[T]) T() *Array[T] {
+	v := a.view().transpose()
+	v.fickle = true
+	return &Array[T]{v}
+}
 
 // Reshape is a view of the same elements in another shape. One size may be -1, for what is left.
 func (a *Array[T]) Reshape(shape ...int) *Array[T] {
@@ -138,7 +143,7 @@ func (a *Array[T]) Rows(start, end int) *Array[T] {
 	case v.transposed && len(v.shape) == 2:
 		return failed[T](refuse(ErrShape, "cannot take rows of a transposed view; Copy it first"))
 	default:
-		v.offset += start * product(v.shape[1:])
+		v.offset, v.fickle = v.offset+start*product(v.shape[1:]), true
 		return &Array[T]{v.withShape(append([]int{end - start}, v.shape[1:]...)...)}
 	}
 }

@@ -2,7 +2,6 @@ package array
 
 import (
 	"cmp"
-	"fmt"
 	"runtime"
 	"slices"
 
@@ -85,15 +84,12 @@ func (c *call) input(v view) view {
 		c.check(v.err)
 	case v.block == nil:
 		c.check(refuse(ErrScope, "the array is nil, or comes from an operation that failed"))
-	case v.scope == nil:
-		c.require(v.engine.context == c.engine.context, ErrScope, "the array is shared in another context")
-	case v.scope != c.scope:
+	case v.scope == nil && v.engine.context != c.engine.context:
+		c.check(refuse(ErrScope, "the array is shared in another context"))
+	case v.scope != nil && v.scope != c.scope:
 		c.check(refuse(ErrScope, "the array belongs to another scope; Keep makes one for any scope"))
-	default:
-		c.mu.Lock()
-		gone := v.gone
-		c.mu.Unlock()
-		c.require(!gone, ErrScope, "the array was released")
+	case v.gone.Load():
+		c.check(refuse(ErrScope, "the array was released"))
 	}
 	if !c.ok() {
 		return view{block: &block{}, dtype: v.dtype, shape: v.shape}
@@ -117,15 +113,12 @@ func (c *call) alloc(t dtype, shape ...int) view {
 		return v
 	}
 	bytes := int64(n) * int64(t.size())
-	if total := c.engine.bytes.Add(bytes); total > c.engine.limit {
-		c.check(fmt.Errorf("%w: %d more bytes would exceed the engine's limit of %d, with %d in use",
-			cl.ErrMemObjectAllocationFailure, bytes, c.engine.limit, total-bytes))
-	} else {
-		v.buffer, err = dtypes[t].pooled(c.queue, n)
-		c.check(err)
+	if c.check(c.engine.reserve(bytes)); !c.ok() {
+		return v
 	}
-	if !c.ok() {
+	if v.buffer, err = dtypes[t].pooled(c.queue, n); err != nil {
 		c.engine.bytes.Add(-bytes)
+		c.check(err)
 		return v
 	}
 	v.mem, v.engine, v.scope, v.listed = v.buffer.Mem(), c.engine, c.scope, true
@@ -177,9 +170,17 @@ func result[T Element](c *call, v view) *Array[T] {
 // launch runs a kernel in this many work-groups. The first argument of every kernel is a count
 // of work, and the kernel does nothing if that is zero.
 func (c *call) launch(k *kernel, groups int, args ...any) {
-	if c.ok() && groups > 0 {
-		c.check(c.queue.Launch(k.Kernel, cl.Grid(groups*k.group).Group(k.group), args...))
+	if !c.ok() || groups <= 0 {
+		return
 	}
+	// Once End has returned, the queue may be another scope's.
+	err := errEnded
+	c.mu.Lock()
+	if !c.ended {
+		err = c.queue.Launch(k.Kernel, cl.Grid(groups*k.group).Group(k.group), args...)
+	}
+	c.mu.Unlock()
+	c.check(err)
 }
 
 // launchItems runs a kernel in enough groups for this many work-items. On a serial device the grid

@@ -82,7 +82,8 @@ func Mul[T Number](s *Scope, x *Array[T], y any) *Array[T] {
 	return combine(s, "mul", `multiply_wrapping(param_x, param_y)`, x, y)
 }
 
-// Div is x / y, like [Add]. An integer divided by zero gives zero.
+// Div is x / y, like [Add]. An integer divided by zero gives zero. A device may round a float32
+// quotient by up to 2.5 units in the last place.
 func Div[T Number](s *Scope, x *Array[T], y any) *Array[T] {
 	return combine(s, "div", `divide(param_x, param_y)`, x, y)
 }

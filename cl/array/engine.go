@@ -2,6 +2,7 @@ package array
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -142,6 +143,20 @@ func (e *Engine) Release() {
 			q.Release()
 		default:
 			return
+		}
+	}
+}
+
+// reserve counts bytes against the limit, only if they fit: a refusal must not fail other scopes.
+func (e *Engine) reserve(bytes int64) error {
+	for {
+		used := e.bytes.Load()
+		if bytes > e.limit-used {
+			return fmt.Errorf("%w: %d more bytes would exceed the engine's limit of %d, with %d in use",
+				cl.ErrMemObjectAllocationFailure, bytes, e.limit, used)
+		}
+		if e.bytes.CompareAndSwap(used, used+bytes) {
+			return nil
 		}
 	}
 }

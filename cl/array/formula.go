@@ -132,10 +132,14 @@ func (t target) run() int {
 	return 4
 }
 
+// mapper returns the kernels that compute a formula in type t, and store it as type out.
+func (c *call) mapper(t, out dtype, f formula) map[string]*kernel {
+	return c.kernels(program{file: "map.cl", t: t, u: out, formula: f})
+}
+
 // evaluate computes a formula in type t, and stores it in out, which no operand overlaps askew.
 func (c *call) evaluate(out view, t dtype, f formula, operands ...operand) {
-	kernels := c.kernels(program{file: "map.cl", t: t, u: out.dtype, formula: f})
-	n := out.len()
+	kernels, n := c.mapper(t, out.dtype, f), out.len()
 	var room [2*maxParams + 5]any
 	if args := append(room[:0], n, out.mem, out.offset); out.packed() && inStep(operands, n) {
 		c.launchItems(kernels["map_packed"], ceilDiv(n, c.run()), packedArgs(args, operands)...)
@@ -165,8 +169,12 @@ func (c *call) copy(t dtype, v view) view {
 
 // pack returns v if it is packed, and else a copy that is.
 func (c *call) pack(v view) view {
-	if v.packed() {
-		return v
+	if !v.packed() {
+		return c.copy(v.dtype, v)
 	}
-	return c.copy(v.dtype, v)
+	if v.fickle {
+		c.mapper(v.dtype.arithmetic(), v.dtype, identity(v.dtype)) // for the next request
+		v.fickle = false
+	}
+	return v
 }

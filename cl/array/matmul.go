@@ -35,8 +35,8 @@ func Gemm[T Float](s *Scope, alpha float64, a, b *Array[T], beta float64, dst *A
 	if !slices.Equal(shape, out.shape) {
 		c.check(refuse(ErrShape, "the product is %v, and dst %v", shape, out.shape))
 	}
-	if g.out, g.alpha, g.beta = out, alpha, beta; alpha == 0 {
-		g.k = 0
+	if g.out, g.alpha, g.beta = out, alpha, beta; alpha == 0 || g.k == 0 {
+		g.k, g.alpha = 0, 0
 	}
 	c.multiply(g)
 }

@@ -1,6 +1,6 @@
 package array
 
-import "strconv"
+import "fmt"
 
 // An Op is an associative operator with an identity, for [Reduce] and [Scan].
 type Op struct {
@@ -23,7 +23,7 @@ var (
 // It must be associative, but need not be commutative: a always comes before b. Both texts follow
 // the rules of [Define].
 func NewOp(expr, identity string) Op {
-	return Op{text: "the operator " + strconv.Quote(expr), combine: expr, identity: identity}
+	return Op{text: fmt.Sprintf("the operator %q or its identity %q", expr, identity), combine: expr, identity: identity}
 }
 
 // resolve checks a user's operator, and returns it as source for type t.

@@ -96,17 +96,23 @@ func (c *call) split(shape []int, o options) axisSplit {
 // shape is the shape with these sizes in place of the axis.
 func (a axisSplit) shape(sizes ...int) []int { return slices.Concat(a.before, sizes, a.after) }
 
+// turned swaps the last two axes of a batch of matrices, for an operation along the axis.
+func (a axisSplit) turned(v view, rows, columns int) view {
+	v = v.withShape(a.outer, rows, columns).transpose()
+	v.fickle = v.fickle || len(a.after) > 0
+	return v
+}
+
 // rows returns v as a packed matrix whose rows run along the axis, copying it if it must.
 func (c *call) rows(v view, a axisSplit) view {
 	if v.transposed {
 		v = c.pack(v)
 	}
-	v = c.pack(v.withShape(a.outer, a.length, a.inner).transpose())
-	return v.withShape(a.outer*a.inner, a.length)
+	return c.pack(a.turned(v, a.length, a.inner)).withShape(a.outer*a.inner, a.length)
 }
 
 // unrows undoes rows for a matrix of results, whose rows may have another length.
 func (c *call) unrows(v view, a axisSplit) view {
 	length := v.shape[1]
-	return c.pack(v.withShape(a.outer, a.inner, length).transpose()).withShape(a.shape(length)...)
+	return c.pack(a.turned(v, a.inner, length)).withShape(a.shape(length)...)
 }

@@ -30,11 +30,18 @@ func (c *call) reduce(op Op, t dtype, f formula, operands []operand, opts []OpOp
 	o := c.options(opts, optsAxes|optKeepAxis)
 	op = c.resolve(op, t)
 	shape := c.broadcast(operands)
+	_, err := count(shape)
+	c.check(err)
 	axis := c.split(shape, o)
 	plain := program{file: "reduce.cl", t: t, op: op, formula: identity(t)}
 	c.kernels(plain) // whether a second pass is needed depends on the length
 	p := plain
-	if p.formula = f; !inStep(operands, product(shape)) {
+	fickle := func(o operand) bool { return o.block != nil && (o.fickle || len(o.shape) != len(shape)) }
+	if p.formula = f; slices.ContainsFunc(operands, fickle) {
+		c.kernels(p) // with other sizes, the next request may go the other way
+		c.mapper(t, t, f)
+	}
+	if !inStep(operands, product(shape)) {
 		mapped := c.alloc(t, shape...)
 		c.evaluate(mapped, t, f, operands...)
 		p, operands = plain, []operand{{view: mapped}}

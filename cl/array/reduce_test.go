@@ -133,3 +133,10 @@ func TestALongFloat32SumIsAccurateAndRepeats(t *testing.T) {
 		same(t, read(t, s, Reduce(s, OpSum, x)), got)
 	})
 }
+
+func TestAReductionRefusesABroadcastShapeThatIsTooLarge(t *testing.T) {
+	const side = 1 << 32 // its square wraps around to zero
+	s := begin(t, anyEngine())
+	Dot(s, Full[float32](s, 0, side, 1, 0), Full[float32](s, 0, side, 0))
+	check.Fails(t, s.Err(), ErrShape, "too large")
+}

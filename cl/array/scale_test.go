@@ -87,3 +87,42 @@ func TestLengthsPastInt32(t *testing.T) {
 	same(t, tail(Uniform[uint32](s, Seed{}, n))[1:], []uint32{philox([4]uint32{n / 4}, [2]uint32{})[0]})
 	check.Fails(t, check.Err(ArgSort(s, down).Read(s)), ErrIndex, "int32 indices cannot hold")
 }
+
+func TestAShortScanWarmsTheOnePassScan(t *testing.T) {
+	e := newEngine(t)
+	e.target.serial, e.target.nvidia = false, 90
+	// A kernel that does nothing stands in for the one with PTX, so that any device can run the rest.
+	idle := check.Kernel(t, begin(t, e).Queue(), `kernel void k(long tasks, global float *out, global float *in, long offset,
+		global ulong *states, long length, uint tiles, int exclusive) {}`)
+	standIn := &compiled{ready: make(chan struct{}), kernels: map[string]*kernel{"scan_tiles": {idle, 1}}}
+	close(standIn.ready)
+	e.programs[program{file: "scan_one_pass.cl", t: f32, op: OpSum}] = standIn
+	programsAfter := func(n int) int {
+		check.OK(t, e.Warm(t.Context(), func(s *Scope) { Scan(s, OpSum, From(s, make([]float32, n))) }))
+		return e.Stats().Programs
+	}
+	warm := programsAfter(1)
+	check.Equal(t, programsAfter(shortRow+1), warm)
+}
+
+func TestAnyNumberOfRowsWarmsAnyOther(t *testing.T) {
+	matrix := func(s *Scope, rows int) *Array[float32] { return From(s, make([]float32, 2*rows), rows, 2) }
+	for name, request := range map[string]func(s *Scope, rows int){
+		"broadcast dot": func(s *Scope, rows int) { Dot(s, matrix(s, rows), From(s, []float32{1, 2})) },
+		"first axis":    func(s *Scope, rows int) { Scan(s, OpSum, matrix(s, rows), Axis(0)) },
+		"last row":      func(s *Scope, rows int) { Reduce(s, OpSum, matrix(s, rows).Rows(rows-1, rows)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := newEngine(t)
+			programsAfter := func(rows int) int {
+				check.OK(t, e.Warm(t.Context(), func(s *Scope) { request(s, rows) }))
+				return e.Stats().Programs
+			}
+			warm := programsAfter(1)
+			check.Equal(t, programsAfter(2), warm)
+			e = newEngine(t)
+			warm = programsAfter(2)
+			check.Equal(t, programsAfter(1), warm)
+		})
+	}
+}

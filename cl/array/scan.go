@@ -32,6 +32,7 @@ func (c *call) scanRows(op Op, v view, exclusive bool) view {
 	chunk, byItems := groupScanChunk, c.serial || length <= shortRow
 	switch {
 	case c.nvidia != 0 && !c.serial:
+		c.mapper(u64, u64, identity(noType)) // which clears a long row's states
 		if onePass := c.kernels(program{file: "scan_one_pass.cl", t: v.dtype, op: op})["scan_tiles"]; !byItems {
 			c.scanInOnePass(onePass, out, v, skip)
 			return out

@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/clgo-dev/clgo/cl"
 )
@@ -118,12 +119,12 @@ type block struct {
 	engine *Engine
 	scope  *scope // nil for a shared array
 	place  int    // in the scope's blocks, while it is there
-	listed bool   // whether it is there; not if the buffer is the caller's
-	gone   bool   // these three are guarded by the scope's mu
+	listed bool   // whether it is there, which the caller's buffer is not; the scope's mu guards both
+	gone   atomic.Bool
 }
 
 func (b *block) free() {
-	b.gone = true
+	b.gone.Store(true)
 	b.engine.bytes.Add(-int64(b.mem.Size()))
 	b.mem.Release()
 }
@@ -132,16 +133,17 @@ func (b *block) free() {
 func (b *block) release() {
 	s := b.scope
 	if s == nil {
+		b.gone.Store(true)
 		b.mem.Release()
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if b.listed && !b.gone {
+	if b.listed && !b.gone.Load() {
 		last := s.blocks[len(s.blocks)-1]
 		s.blocks[b.place], last.place = last, b.place
 		s.blocks = s.blocks[:len(s.blocks)-1]
 		b.free()
 	}
-	b.gone = true
+	b.gone.Store(true)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -23,7 +24,7 @@ func TestMistakesFailTheScopeWithTheirCause(t *testing.T) {
 	shared := check.Own(Share(t.Context(), e, []float32{1}))(t)
 	type v = *Array[float32]
 	for want, mistake := range map[string]func(s *Scope, x v){
-		"array: map: bad shape: [2 3] and [2] do not broadcast": func(s *Scope, x v) { Add(s, x, From(s, []float32{1, 2})) },
+		"array: add: bad shape: [2 3] and [2] do not broadcast": func(s *Scope, x v) { Add(s, x, From(s, []float32{1, 2})) },
 		"[4] does not hold 1":          func(s *Scope, _ v) { From(s, []int32{1}, 4) },
 		"negative or too large":        func(s *Scope, _ v) { Full[int32](s, 0, 1<<40, 1<<40) },
 		"cannot reshape [2 3] to [4]":  func(s *Scope, x v) { Copy(s, x.Reshape(4).T()) },
@@ -39,7 +40,7 @@ func TestMistakesFailTheScopeWithTheirCause(t *testing.T) {
 		"parameter a: got the string":  func(s *Scope, x v) { axpy.Map(s, "2", x, x) },
 		"number that fits uint32":      func(s *Scope, _ v) { Add(s, Full[uint32](s, 1, 1), -1) },
 		"distinct names":               func(s *Scope, x v) { Define[int32]("a, a", "a").Map(s, x, x) },
-		"is empty":                     func(s *Scope, x v) { Reduce(s, Op{}, x) },
+		"the Op is zero":               func(s *Scope, x v) { Reduce(s, Op{}, x) },
 		"edges do not rise":            func(s *Scope, x v) { Histogram(s, x, []float32{1, 1}) },
 		"dst has 1 elements":           func(s *Scope, x v) { _ = x.ReadInto(s, make([]float32, 1)) },
 	} {
@@ -164,4 +165,45 @@ func TestOddArraysNeverPanic(t *testing.T) {
 		}
 	}
 	check.Equal(t, succeeded > 100, true)
+}
+
+func TestARefusedArrayTakesNothingFromOtherScopes(t *testing.T) {
+	e := newEngine(t, WithMemoryLimit(1<<20))
+	greedy, modest := begin(t, e), begin(t, e)
+	ctx, stop := context.WithCancel(t.Context())
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	defer stop()
+	wg.Add(1)
+	go func() {
+		defer wg.Done()
+		for ctx.Err() == nil {
+			_ = e.Warm(ctx, func(s *Scope) { Full[int32](s, 0, 1<<20) })
+		}
+	}()
+	for range large(50000) {
+		From(modest, []int32{}).Release()
+	}
+	check.OK(t, modest.Err())
+	check.Fails(t, check.Err(Full[int32](greedy, 0, 1<<20).Read(greedy)), cl.ErrMemObjectAllocationFailure)
+}
+
+func TestAnOperationThatWaitsForItsProgramStopsAtEnd(t *testing.T) {
+	e := newEngine(t)
+	s, mine := begin(t, e), check.Own(cl.BufferOf(e.context, []int32{1}))(t)
+	dst, src := FromBuffer(s, mine), check.Own(Share(t.Context(), e, []int32{2}))(t)
+	c := s.call("assign") // Assign, with an End from elsewhere after its checks
+	out, from := c.output(dst.view()), c.input(src.view())
+	s.End()
+	c.assign(out, from)
+	c.end()
+	check.Fails(t, s.Err(), ErrScope, "has ended")
+}
+
+func TestAReleasedSharedArrayIsRefusedLikeAnyOther(t *testing.T) {
+	shared := check.Must(Share(t.Context(), anyEngine(), []float32{1}))
+	shared.Release()
+	for _, use := range []func(*Scope){func(s *Scope) { Copy(s, shared) }, func(s *Scope) { shared.Buffer(s) }} {
+		check.Fails(t, anyEngine().Warm(t.Context(), use), ErrScope, "the array was released")
+	}
 }

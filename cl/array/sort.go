@@ -132,7 +132,7 @@ func (s *sorter) compile(in pairs) {
 	}
 	s.program = s.kernels(p)
 	if !s.serial && s.nvidia != 0 {
-		s.zeros(u64, 0) // compiles what bySweeps clears its counts with
+		s.mapper(u64, u64, identity(noType)) // which clears the counts of bySweeps
 	}
 }
 

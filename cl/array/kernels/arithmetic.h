@@ -1,4 +1,4 @@
-// Arithmetic on T that means the same on every device, and the same as Go's where Go has it.
+// Arithmetic on T. For integers it means the same on every device, and as in Go where Go has it.
 #pragma once
 #include "common.h"
 
