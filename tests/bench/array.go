@@ -9,7 +9,10 @@ import (
 	"github.com/clgo-dev/clgo/cl/array"
 )
 
-func init() { suites["array"] = benchArray }
+func init() {
+	suites["array"] = benchArray
+	suites["small"] = benchSmall
+}
 
 type releaser interface{ Release() }
 
@@ -94,7 +97,6 @@ func benchArray(d *cl.Device) {
 		of := func(n int) float64 { return timeOperation(s, func() releaser { return b.operation(x.Rows(0, n)) }) }
 		report(b.work+" of ten times the data", of(b.n), "ten of a tenth", 10*of(b.n/10), asTime)
 	}
-	benchSmall(d, s, x.Rows(0, 1024), y.Rows(0, 1024))
 }
 
 func topK(s *array.Scope, x *array.Array[float32], k int) releaser {
@@ -103,22 +105,38 @@ func topK(s *array.Scope, x *array.Array[float32], k int) releaser {
 	return indices
 }
 
-func benchSmall(d *cl.Device, s *array.Scope, x, y *array.Array[float32]) {
+func benchSmall(d *cl.Device) {
 	const count = 2000
+	s, end := beginScope(d)
+	defer end()
+	x, y := array.Uniform[float32](s, array.Seed{Key: 1}, 1024), array.Uniform[float32](s, array.Seed{Key: 2}, 1024)
 	l := newLauncher(d)
 	defer l.q.Release()
-	k := must(must(l.q.Context().Build(ctx, `kernel void axpy(global float *x, global float *y, float a) {
-		y[get_global_id(0)] += a * x[get_global_id(0)];
-	}`)).CreateKernel("axpy"))
-	compare("axpy of 1,024", count, func() {
+	kernels := must(must(l.q.Context().Build(ctx, `
+		kernel void in_place(global float *x, global float *y, float a) { y[get_global_id(0)] += a * x[get_global_id(0)]; }
+		kernel void general(long n, global float *out, long at, float a, global float *x, long x_at, global float *y, long y_at) {
+			const long i = get_global_id(0);
+			if (i < n) out[at + i] = a * x[x_at + i] + y[y_at + i];
+		}`)).CreateKernels())
+	inPlace, general, grid := kernels["in_place"], kernels["general"], cl.Grid(1024).Group(256)
+	t := medians(launchRounds, func() {
 		for range count {
 			axpy.Map(s, 2, x, y).Release()
 		}
 		check(s.Wait())
-	}, "a bare Launch", func() {
+	}, func() {
 		for i := range count {
-			check(l.q.Launch(k, cl.Grid(1024).Group(256), l.x, l.y, i))
+			check(l.q.Launch(inPlace, grid, l.x, l.y, i))
 		}
 		check(l.q.Wait(ctx))
-	}, asTime)
+	}, func() {
+		for range count {
+			out := must(cl.PooledBuffer[float32](l.q, 1024))
+			check(l.q.Launch(general, grid, 1024, out, 0, 2, l.x, 0, l.y, 0))
+			out.Release()
+		}
+		check(l.q.Wait(ctx))
+	})
+	report("axpy of 1,024", t[0]/count, "a bare Launch", t[1]/count, asTime)
+	report("axpy of 1,024", t[0]/count, "a Launch with its arguments, into a pooled buffer", t[2]/count, asTime)
 }

@@ -20,6 +20,9 @@ func init() {
 	suites["wait"] = benchWait
 }
 
+// On PoCL, the time of a round of launches varies by half with how its threads sleep and wake.
+const launchRounds = 201
+
 const emptyKernel = `kernel void empty(global float *x, global float *y, float a, int n) {}`
 
 // A launcher does what plain_launch does.
@@ -56,7 +59,7 @@ func (l launcher) leaseMany(count int) {
 func (l launcher) compareLaunches(work string, count int) {
 	i := 0
 	allocations := testing.AllocsPerRun(100, func() { i++; l.launch(l.y, i) })
-	t := medians(21, func() { l.launchMany(count) }, func() { plainLaunch(count, false, false) }, func() { plainLaunchFromGo(count) })
+	t := medians(launchRounds, func() { l.launchMany(count) }, func() { plainLaunch(count, false, false) }, func() { plainLaunchFromGo(count) })
 	n := float64(count)
 	report(fmt.Sprintf("%s (%g allocations)", work, allocations), t[0]/n, "C", t[1]/n, asTime)
 	report(work, t[0]/n, "C, called from Go each time", t[2]/n, asTime)
