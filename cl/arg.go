@@ -36,6 +36,7 @@ const (
 	aBuffer shortcut = iota + 1
 	fourBytes
 	anInt32
+	anInt64
 )
 
 func (p *param) planFor(index int, v any) (*plan, error) {
@@ -45,7 +46,7 @@ func (p *param) planFor(index int, v any) (*plan, error) {
 	}
 	made := &plan{typeWord: typeOf(v), argType: a}
 	switch {
-	case a.class == isBuffer:
+	case a.class == isBuffer || a.class == isMemObject && p.class == takesBuffer:
 		made.shortcut = aBuffer
 	case a.class == isValue && a.size == 4 && p.element.size() == 4 && !bigEndian:
 		made.shortcut = fourBytes
@@ -53,6 +54,8 @@ func (p *param) planFor(index int, v any) (*plan, error) {
 		made.shortcut, made.low, made.high = anInt32, math.MinInt32, math.MaxInt32
 	case a.class == isInt && a.kind == reflect.Int && p.element.scalar == reflect.Uint32 && !bigEndian:
 		made.shortcut, made.high = anInt32, min(math.MaxUint32, math.MaxInt)
+	case a.class == isInt && a.kind == reflect.Int && p.element.scalar == reflect.Int64:
+		made.shortcut = anInt64
 	}
 	p.lastPlan.Store(made)
 	return made, nil
@@ -72,12 +75,14 @@ func (k *Kernel) packAll(packed []core.Arg, blob []byte, args []any) (_ []byte, 
 			}
 		}
 		switch {
-		case plan.shortcut == aBuffer && data != nil && (*MemObject)(data).h.Live():
+		case plan.shortcut == aBuffer && data != nil && (*MemObject)(data).h.Live() && (*MemObject)(data).kind == MemObjectTypeBuffer:
 			out.Kind, out.Value = core.ArgObject, uint64((*MemObject)(data).h.ID())
 		case plan.shortcut == fourBytes:
 			out.Kind, out.Size, out.Value = core.ArgWord, 4, uint64(binary.LittleEndian.Uint32((*[4]byte)(data)[:]))
 		case plan.shortcut == anInt32 && *(*int)(data) >= plan.low && *(*int)(data) <= plan.high:
 			out.Kind, out.Size, out.Value = core.ArgWord, 4, uint64(*(*int)(data))
+		case plan.shortcut == anInt64:
+			out.Kind, out.Size, out.Value = core.ArgWord, 8, uint64(*(*int)(data))
 		default:
 			if *out, blob, err = p.pack(plan.argType, data, blob); err != nil {
 				return nil, fmt.Errorf("%s: %w", p.label(i), err)

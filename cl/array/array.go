@@ -14,9 +14,9 @@ type Array[T Element] struct{ v view }
 // A view is an array of any element type.
 type view struct {
 	*block
-	dtype      dtype
 	offset     int   // in elements
 	shape      []int // as the user sees it; never changed in place
+	dtype      dtype
 	transposed bool  // memory has the last two axes swapped
 	fickle     bool  // with other sizes or bounds, the same view may or may not be packed
 	err        error
@@ -153,7 +153,7 @@ func failed[T Element](err error) *Array[T] { return &Array[T]{view{err: err}} }
 // Release frees the memory that an array and all its views share, whichever of them it is called on.
 // Operations that are already queued still see it. An array from [FromBuffer] leaves its buffer be.
 func (a *Array[T]) Release() {
-	if v := a.view(); v.block != nil {
-		v.release()
+	if a != nil && a.v.block != nil {
+		a.v.release()
 	}
 }

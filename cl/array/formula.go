@@ -50,7 +50,8 @@ type operand struct {
 // broadcast returns the shape of an elementwise result: that of the operands, where an axis of size
 // 1, or a missing leading one, repeats.
 func (c *call) broadcast(operands []operand) (shape []int) {
-	for _, o := range operands {
+	for i := range operands {
+		o := &operands[i]
 		if o.block == nil || slices.Equal(shape, o.shape) {
 			continue
 		}
@@ -82,8 +83,8 @@ func inStep(operands []operand, n int) bool {
 
 // packedArgs appends the arguments for INPUTS(AS_PARAMETER).
 func packedArgs(args []any, operands []operand) []any {
-	for _, o := range operands {
-		if o.block == nil {
+	for i := range operands {
+		if o := &operands[i]; o.block == nil {
 			args = append(args, o.scalar)
 		} else {
 			args = append(args, o.mem, o.offset)
@@ -140,7 +141,7 @@ func (c *call) mapper(t, out dtype, f formula) map[string]*kernel {
 // evaluate computes a formula in type t, and stores it in out, which no operand overlaps askew.
 func (c *call) evaluate(out view, t dtype, f formula, operands ...operand) {
 	kernels, n := c.mapper(t, out.dtype, f), out.len()
-	var room [2*maxParams + 5]any
+	var room [12]any
 	if args := append(room[:0], n, out.mem, out.offset); out.packed() && inStep(operands, n) {
 		c.launchItems(kernels["map_packed"], ceilDiv(n, c.run()), packedArgs(args, operands)...)
 	} else {

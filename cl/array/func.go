@@ -49,8 +49,10 @@ func (f *Func[T]) bind(c *call, args []any, operands []operand) (formula, []oper
 	}
 	for i := 0; i < len(args) && c.ok(); i++ {
 		if a, ok := args[i].(viewer); ok {
-			v := c.input(a.view())
-			bound.inputs[i], operands = v.dtype, append(operands, operand{view: v})
+			operands = append(operands, operand{})
+			o := &operands[len(operands)-1]
+			o.view = c.input(a.view())
+			bound.inputs[i] = o.dtype
 		} else if value, ok := scalar[T](args[i]); ok {
 			operands = append(operands, operand{scalar: value})
 		} else {
