@@ -34,7 +34,8 @@ func workload(ctx context.Context) (err error) {
 	q := check.Must(cl.Open())
 	defer q.Release()
 	c := q.Context()
-	program := check.Must(c.Build(ctx, `kernel void shift(global int *y, global const int *x, int a) {
+	program := check.Must(c.Build(ctx, `typedef int amount;
+	kernel void shift(global int *y, global const int *x, amount a) {
 		y[get_global_id(0)] = x[get_global_id(0)] + a;
 	}`))
 	defer program.Release()
