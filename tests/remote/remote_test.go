@@ -32,7 +32,9 @@ func serve(t *testing.T, count int) []string {
 	env := []string{"POCL_DEVICES=" + strings.TrimSpace(strings.Repeat("remote ", count))}
 	for i := range count {
 		nextPort += 10
-		server := exec.Command("pocld", "-a", "127.0.0.1", "-p", fmt.Sprint(nextPort))
+		// The driver crashes if a server answers before the client's sending thread runs again, which
+		// an idle one cannot force on it. See the limits in docs/service.md.
+		server := exec.Command("chrt", "--idle", "0", "pocld", "-a", "127.0.0.1", "-p", fmt.Sprint(nextPort))
 		check.OK(t, server.Start())
 		t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
 		// A probing connection would count as a client.
@@ -83,7 +85,10 @@ func search(t *testing.T, env []string, args ...string) func() (int, []int) {
 	for log.Scan() && !strings.Contains(log.Text(), "listening on ") {
 		t.Log(log.Text())
 	}
-	_, url, _ := strings.Cut(log.Text(), "listening on ")
+	_, url, started := strings.Cut(log.Text(), "listening on ")
+	if !started {
+		t.Fatal("the service ended before it listened")
+	}
 	go func() {
 		for log.Scan() {
 		}
