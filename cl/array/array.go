@@ -17,8 +17,8 @@ type view struct {
 	offset     int   // in elements
 	shape      []int // as the user sees it; never changed in place
 	dtype      dtype
-	transposed bool  // memory has the last two axes swapped
-	fickle     bool  // with other sizes or bounds, the same view may or may not be packed
+	transposed bool // memory has the last two axes swapped
+	fickle     bool // with other sizes or bounds, the same view may or may not be packed
 	err        error
 }
 
