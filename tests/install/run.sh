@@ -30,10 +30,14 @@ runs_hello() {
   says "[2.5 5 7.5]" ./hello
 }
 
-new_module() {
+empty_module() {
   mkdir "$work/$1" && cd "$work/$1"
   cp "$checkout/examples/hello/main.go" .
   go mod init example.com/hello 2>/dev/null
+}
+
+new_module() {
+  empty_module "$1"
   go get "$module/cl@v0.1.0" 2>/dev/null
 }
 
@@ -59,9 +63,7 @@ runs_hello
 pass "go get from a module zip"
 
 (
-  mkdir "$work/from-clone" && cd "$work/from-clone"
-  cp "$checkout/examples/hello/main.go" .
-  go mod init example.com/hello 2>/dev/null
+  empty_module from-clone
   grep -A 1 '^go mod edit' "$checkout/README.md" | sed "s|/path/to/clgo|$work/repository|" | bash -e 2>/dev/null
   runs_hello
 )
