@@ -9,7 +9,7 @@ case $1 in
   run) ;;
   test) packages+=(cmake libgtest-dev clinfo) ;;
   lint) packages+=(clang-format clang-tidy libgtest-dev libclblast-dev shellcheck python3-venv) ;;
-  drivers) packages+=(oclgrind libclblast-dev iproute2) ;;
+  drivers) packages+=(oclgrind libclblast-dev iproute2 clinfo mmdebstrap debian-archive-keyring) ;;
   install) packages+=(clang cmake git g++-mingw-w64-x86-64-posix) ;;
   bench) packages+=(libclblast-dev libopenblas-dev python3-pyopencl python3-matplotlib) ;;
   *) echo "setup: unknown purpose $1" >&2 && exit 2 ;;
@@ -78,11 +78,36 @@ install_linters() {
   fi
 }
 
-install_pocl6() {
-  [ ! -x "$tools/pocl6/bin/pocld" ] || return 0
-  command -v micromamba >/dev/null || fail "PoCL 6.0 comes from conda-forge: install micromamba"
-  echo "setup: installing PoCL 6.0 from conda-forge in $tools/pocl6"
-  micromamba create -q -y -p "$tools/pocl6" -c conda-forge pocl-cpu=6.0 pocl-remote=6.0
+# from_conda FOLDER PACKAGE... installs packages of conda-forge in build/tools/FOLDER.
+from_conda() {
+  local folder=$tools/$1
+  shift
+  [ ! -e "$folder/installed" ] || return 0
+  command -v micromamba >/dev/null || fail "$* comes from conda-forge: install micromamba"
+  echo "setup: installing $* from conda-forge in $folder"
+  rm -rf "$folder"
+  micromamba create -q -y -p "$folder" -c conda-forge "$@"
+  touch "$folder/installed"
+}
+
+# from_debian13 FOLDER ARCHITECTURE PACKAGE... unpacks packages of Debian 13, with all that they
+# need, in build/tools/FOLDER.
+from_debian13() {
+  local folder=$tools/$1 architecture=$2
+  shift 2
+  [ ! -e "$folder/installed" ] || return 0
+  echo "setup: unpacking $* from Debian 13 in $folder"
+  rm -rf "$folder"
+  mkdir -p "$tools"
+  mmdebstrap --quiet --variant=extract --architectures="$architecture" --include="$*" trixie "$folder"
+  touch "$folder/installed"
+}
+
+install_drivers() {
+  from_conda pocl6 pocl-cpu=6.0 pocl-remote=6.0
+  from_conda intel intel-opencl-rt=2026.2
+  from_debian13 rusticl "$(dpkg --print-architecture)" mesa-opencl-icd ocl-icd-libopencl1
+  rm -f "$tools/rusticl/etc/OpenCL/vendors/mesa.icd" # Clover, Mesa's older driver
 }
 
 export PATH=$tools/go/bin:$PATH
@@ -90,5 +115,5 @@ install_packages
 install_go
 case $1 in
   lint) install_linters ;;
-  drivers) install_pocl6 ;;
+  drivers) install_drivers ;;
 esac
