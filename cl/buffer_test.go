@@ -12,6 +12,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/cltest"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -174,7 +175,7 @@ func TestMemoryWithProperties(t *testing.T) {
 	defer m.Release()
 	check.Equal(t, check.Must(m.Flags()).String(), "ReadOnly|CopyHostPtr")
 	check.Equal(t, len(check.Must(m.PropertyList())), 0)
-	check.Equal(t, check.Must(q.PropertyList()), []cl.Property{{Name: 0x1093}})
+	check.Equal(t, check.Must(q.PropertyList()), []cl.Property{{Name: opencl.CL_QUEUE_PROPERTIES}})
 	image := check.Own(q.Context().CreateImageWithProperties(nil, cl.MemCopyHostPtr, rgba8,
 		cl.ImageDescription{Type: cl.MemObjectTypeImage1D, Width: 1}, []byte{1, 2, 3, 4}))(t)
 	check.Equal(t, readPixels(t, q, image, [3]int{1, 1, 1}), []byte{1, 2, 3, 4})

@@ -1,11 +1,13 @@
 package cl
 
+import "github.com/clgo-dev/clgo/cl/internal/opencl"
+
 // CommandType is what an event follows. An extension's command has its own CL_COMMAND_ number.
 type CommandType int
 
 // The commands of OpenCL itself.
 const (
-	CommandTypeNDRangeKernel CommandType = 0x11F0 + iota
+	CommandTypeNDRangeKernel CommandType = opencl.CL_COMMAND_NDRANGE_KERNEL + iota
 	CommandTypeTask
 	CommandTypeNativeKernel
 	CommandTypeReadBuffer

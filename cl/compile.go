@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // Every build gets this option, so that launches can check their arguments.
@@ -166,7 +167,7 @@ func (c *Context) link(devices []*Device, options string, programs []*Program) (
 }
 
 func (p *Program) status(d *Device) answer[BuildStatus] {
-	return number[BuildStatus, int32](p.buildInfo(d, 0x1181))
+	return number[BuildStatus, int32](p.buildInfo(d, opencl.CL_PROGRAM_BUILD_STATUS))
 }
 
 func (p *Program) failed() bool {

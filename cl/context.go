@@ -6,6 +6,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
 	"github.com/clgo-dev/clgo/cl/internal/diskcache"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // A Context holds the memory, programs and queues of one or more devices of a platform.
@@ -35,8 +36,8 @@ type ContextPropertyName int
 
 // The properties of OpenCL itself. clgo supplies ContextPlatform.
 const (
-	ContextPlatform        ContextPropertyName = 0x1084
-	ContextInteropUserSync ContextPropertyName = 0x1085
+	ContextPlatform        ContextPropertyName = opencl.CL_CONTEXT_PLATFORM
+	ContextInteropUserSync ContextPropertyName = opencl.CL_CONTEXT_INTEROP_USER_SYNC
 )
 
 func (c *Context) handle() *core.Handle { return &orEmpty(c).h }
@@ -154,13 +155,15 @@ func (c *Context) info(param int) query { return ask("clGetContextInfo", c.handl
 
 // Properties reads back the properties that the context was made with.
 func (c *Context) Properties() ([]ContextProperty, error) {
-	return then(list[ContextProperty](c.info(0x1082)), func(all []ContextProperty) []ContextProperty {
+	return then(list[ContextProperty](c.info(opencl.CL_CONTEXT_PROPERTIES)), func(all []ContextProperty) []ContextProperty {
 		return slices.DeleteFunc(all, func(p ContextProperty) bool { return p.Name == 0 })
 	}).get()
 }
 
 // ReferenceCount is the driver's count of references, for debugging only.
-func (c *Context) ReferenceCount() (int, error) { return c.info(0x1080).uint().get() }
+func (c *Context) ReferenceCount() (int, error) {
+	return c.info(opencl.CL_CONTEXT_REFERENCE_COUNT).uint().get()
+}
 
 // has checks that the context is live, and that each device is one of its own.
 func (c *Context) has(devices ...*Device) error {

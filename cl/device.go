@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // A Device is a GPU, a CPU or another accelerator. Its getters return zero values where the driver
@@ -50,8 +51,12 @@ func newDevice(p *Platform, parent *Device, raw uintptr, shared bool) (*Device, 
 	d := &Device{raw: raw, platform: p, parent: parent}
 	d.h.Init(id, core.Device, counters)
 
-	memory, maxAlloc, local := d.info(0x101F).ulong(), d.info(0x1010).ulong(), d.info(0x1023).ulong()
-	localType, unified, bits := d.info(0x1022).uint(), d.info(0x1035).bool(), d.info(0x1019).uint()
+	memory := d.info(opencl.CL_DEVICE_GLOBAL_MEM_SIZE).ulong()
+	maxAlloc := d.info(opencl.CL_DEVICE_MAX_MEM_ALLOC_SIZE).ulong()
+	local := d.info(opencl.CL_DEVICE_LOCAL_MEM_SIZE).ulong()
+	localType := d.info(opencl.CL_DEVICE_LOCAL_MEM_TYPE).uint()
+	unified := d.info(opencl.CL_DEVICE_HOST_UNIFIED_MEMORY).bool()
+	bits := d.info(opencl.CL_DEVICE_MEM_BASE_ADDR_ALIGN).uint()
 	if err := cmp.Or(memory.err, maxAlloc.err, local.err, localType.err, unified.err, bits.err); err != nil {
 		d.h.Release()
 		return nil, err

@@ -1,5 +1,7 @@
 package cl
 
+import "github.com/clgo-dev/clgo/cl/internal/opencl"
+
 // DeviceType is a set of kinds of device.
 type DeviceType uint
 
@@ -10,7 +12,7 @@ const (
 	DeviceTypeGPU
 	DeviceTypeAccelerator
 	DeviceTypeCustom
-	DeviceTypeAll DeviceType = 0xFFFFFFFF
+	DeviceTypeAll DeviceType = opencl.CL_DEVICE_TYPE_ALL
 )
 
 // String joins the kinds' names with "|".

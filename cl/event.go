@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // An Event follows one command, or stands for something that the program sets by hand.
@@ -56,7 +57,7 @@ type ProfilingInfo int
 
 // The moments, in order. The last includes the kernels that the command enqueued.
 const (
-	ProfilingInfoCommandQueued ProfilingInfo = 0x1280 + iota
+	ProfilingInfoCommandQueued ProfilingInfo = opencl.CL_PROFILING_COMMAND_QUEUED + iota
 	ProfilingInfoCommandSubmit
 	ProfilingInfoCommandStart
 	ProfilingInfoCommandEnd
@@ -147,16 +148,18 @@ func (e *Event) info(param int) query { return ask("clGetEventInfo", e.handle(),
 
 // Status is how far the command has got. Only a wait makes its results visible to the host.
 func (e *Event) Status() (CommandExecStatus, error) {
-	return number[CommandExecStatus, int32](e.info(0x11D3)).get()
+	return number[CommandExecStatus, int32](e.info(opencl.CL_EVENT_COMMAND_EXECUTION_STATUS)).get()
 }
 
 // CommandType is what the event follows.
 func (e *Event) CommandType() (CommandType, error) {
-	return number[CommandType, uint32](e.info(0x11D1)).get()
+	return number[CommandType, uint32](e.info(opencl.CL_EVENT_COMMAND_TYPE)).get()
 }
 
 // ReferenceCount is the driver's count of references, for debugging only.
-func (e *Event) ReferenceCount() (int, error) { return e.info(0x11D2).uint().get() }
+func (e *Event) ReferenceCount() (int, error) {
+	return e.info(opencl.CL_EVENT_REFERENCE_COUNT).uint().get()
+}
 
 func (e *Event) time(moment ProfilingInfo) answer[int64] {
 	return ask("clGetEventProfilingInfo", e.handle(), moment).ulong()

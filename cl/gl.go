@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // The properties that tie a context to one of OpenGL's, for [WithProperties]. clgo does not link to
 // OpenGL: the values come from the program's own binding, and the driver trusts them.
 const (
-	ContextGL ContextPropertyName = 0x2008 + iota
+	ContextGL ContextPropertyName = opencl.CL_GL_CONTEXT_KHR + iota
 	ContextEGLDisplay
 	ContextGLXDisplay
 	ContextWGLDeviceContext
@@ -22,14 +23,14 @@ type GLObjectType int
 
 // The kinds of OpenGL object.
 const (
-	GLObjectBuffer         GLObjectType = 0x2000
-	GLObjectTexture2D      GLObjectType = 0x2001
-	GLObjectTexture3D      GLObjectType = 0x2002
-	GLObjectRenderbuffer   GLObjectType = 0x2003
-	GLObjectTexture2DArray GLObjectType = 0x200E
-	GLObjectTexture1D      GLObjectType = 0x200F
-	GLObjectTexture1DArray GLObjectType = 0x2010
-	GLObjectTextureBuffer  GLObjectType = 0x2011
+	GLObjectBuffer         GLObjectType = opencl.CL_GL_OBJECT_BUFFER
+	GLObjectTexture2D      GLObjectType = opencl.CL_GL_OBJECT_TEXTURE2D
+	GLObjectTexture3D      GLObjectType = opencl.CL_GL_OBJECT_TEXTURE3D
+	GLObjectRenderbuffer   GLObjectType = opencl.CL_GL_OBJECT_RENDERBUFFER
+	GLObjectTexture2DArray GLObjectType = opencl.CL_GL_OBJECT_TEXTURE2D_ARRAY
+	GLObjectTexture1D      GLObjectType = opencl.CL_GL_OBJECT_TEXTURE1D
+	GLObjectTexture1DArray GLObjectType = opencl.CL_GL_OBJECT_TEXTURE1D_ARRAY
+	GLObjectTextureBuffer  GLObjectType = opencl.CL_GL_OBJECT_TEXTURE_BUFFER
 )
 
 // String is the constant's name without its prefix.
@@ -62,7 +63,7 @@ func (p *Platform) GLDevices(properties ...ContextProperty) ([]*Device, error) {
 	if !slices.ContainsFunc(devices, (*Device).hasGLSharing) {
 		return nil, wrap(op, lacks("OpenGL sharing"))
 	}
-	raws := list[uintptr](ask("clGetGLContextInfoKHR", p.propertyList(properties), 0x2007))
+	raws := list[uintptr](ask("clGetGLContextInfoKHR", p.propertyList(properties), opencl.CL_DEVICES_FOR_GL_CONTEXT_KHR))
 	return slices.DeleteFunc(devices, func(d *Device) bool { return !slices.Contains(raws.value, d.raw) }), wrap(op, raws.err)
 }
 
@@ -110,7 +111,8 @@ func (m *MemObject) GLTextureInfo() (target uint32, level int32, err error) {
 	if err := m.Context().checkGL(); err != nil {
 		return 0, 0, wrap("query", err)
 	}
-	t, l := one[uint32](ask("clGetGLTextureInfo", m.handle(), 0x2004)), one[int32](ask("clGetGLTextureInfo", m.handle(), 0x2005))
+	t := one[uint32](ask("clGetGLTextureInfo", m.handle(), opencl.CL_GL_TEXTURE_TARGET))
+	l := one[int32](ask("clGetGLTextureInfo", m.handle(), opencl.CL_GL_MIPMAP_LEVEL))
 	return t.value, l.value, wrap("query", cmp.Or(t.err, l.err))
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // An ImageDescription is the shape of an image. Sizes that its Type does not have are ignored.
@@ -216,11 +217,21 @@ func (m *MemObject) ImageInfo() (format ImageFormat, desc ImageDescription, pixe
 
 func (m *MemObject) imageInfo() (format ImageFormat, d ImageDescription, pixel int, err error) {
 	info := func(param int) query { return ask("clGetImageInfo", m.handle(), param) }
-	wire, levels, samples := one[wireFormat](info(0x1110)), info(0x1119).uint(), info(0x111A).uint()
+	wire := one[wireFormat](info(opencl.CL_IMAGE_FORMAT))
+	levels := info(opencl.CL_IMAGE_NUM_MIP_LEVELS).uint()
+	samples := info(opencl.CL_IMAGE_NUM_SAMPLES).uint()
 	d = ImageDescription{Type: m.kind, NumMipLevels: levels.value, NumSamples: samples.value, Buffer: m.parent}
 	err = cmp.Or(wire.err, levels.err, samples.err)
-	for i, field := range []*int{&pixel, &d.RowPitch, &d.SlicePitch, &d.Width, &d.Height, &d.Depth, &d.ArraySize} {
-		size := info(0x1111 + i).size()
+	for param, field := range map[int]*int{
+		opencl.CL_IMAGE_ELEMENT_SIZE: &pixel,
+		opencl.CL_IMAGE_ROW_PITCH:    &d.RowPitch,
+		opencl.CL_IMAGE_SLICE_PITCH:  &d.SlicePitch,
+		opencl.CL_IMAGE_WIDTH:        &d.Width,
+		opencl.CL_IMAGE_HEIGHT:       &d.Height,
+		opencl.CL_IMAGE_DEPTH:        &d.Depth,
+		opencl.CL_IMAGE_ARRAY_SIZE:   &d.ArraySize,
+	} {
+		size := info(param).size()
 		*field, err = size.value, cmp.Or(err, size.err)
 	}
 	return wire.value.format(), d, pixel, err

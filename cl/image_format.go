@@ -1,11 +1,13 @@
 package cl
 
+import "github.com/clgo-dev/clgo/cl/internal/opencl"
+
 // ChannelOrder is which channels a pixel has, in the order of memory.
 type ChannelOrder int
 
 // The channel orders. An x is padding, and the sRGB ones are converted when read or written.
 const (
-	ChannelOrderR ChannelOrder = 0x10B0 + iota
+	ChannelOrderR ChannelOrder = opencl.CL_R + iota
 	ChannelOrderA
 	ChannelOrderRG
 	ChannelOrderRA
@@ -48,7 +50,7 @@ type ChannelDataType int
 
 // The channel types. Kernels read the Norm ones as floats from 0, or -1, to 1.
 const (
-	ChannelDataTypeSNormInt8 ChannelDataType = 0x10D0 + iota
+	ChannelDataTypeSNormInt8 ChannelDataType = opencl.CL_SNORM_INT8 + iota
 	ChannelDataTypeSNormInt16
 	ChannelDataTypeUNormInt8
 	ChannelDataTypeUNormInt16

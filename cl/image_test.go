@@ -11,6 +11,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/cltest"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -117,7 +118,7 @@ func TestAKernelSamplesAGreyImage(t *testing.T) {
 	s := check.Own(c.CreateSampler(false, cl.AddressingClampToEdge, cl.FilterLinear))(t)
 	check.Equal(t, []any{check.Must(s.NormalizedCoords()), check.Must(s.AddressingMode()), check.Must(s.FilterMode())},
 		[]any{false, cl.AddressingClampToEdge, cl.FilterLinear})
-	check.Equal(t, check.Must(s.PropertyList())[2], cl.Property{Name: 0x1154, Value: uint64(cl.FilterLinear)})
+	check.Equal(t, check.Must(s.PropertyList())[2], cl.Property{Name: opencl.CL_SAMPLER_FILTER_MODE, Value: uint64(cl.FilterLinear)})
 	k := check.Kernel(t, q, `kernel void k(read_only image2d_t m, sampler_t s, global int *out) {
 		*out = round(100 * read_imagef(m, s, (float2)(1, 0.5f)).x);
 	}`)

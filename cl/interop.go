@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // An Object is a *Platform, *Device, *Context, *CommandQueue, *MemObject, *Sampler, *Program,
@@ -64,7 +65,7 @@ func AdoptContext(raw unsafe.Pointer, opts ...OpenOption) (*Context, error) {
 	var h core.Handle
 	h.Init(id, core.Context, nil)
 	defer h.Release()
-	raws := list[uintptr](ask("clGetContextInfo", &h, 0x1081))
+	raws := list[uintptr](ask("clGetContextInfo", &h, opencl.CL_CONTEXT_DEVICES))
 	devices, err := pick(all, raws)
 	if err == nil {
 		id, err = core.Share(&h)
@@ -115,9 +116,9 @@ func adopt[T any](c *Context, kind core.Kind, raw unsafe.Pointer, entry string, 
 
 // AdoptQueue wraps a cl_command_queue of this context.
 func (c *Context) AdoptQueue(raw unsafe.Pointer) (*CommandQueue, error) {
-	return adopt(c, core.Queue, raw, "clGetCommandQueueInfo", 0x1090, func(id core.ID, info func(int) query) (*CommandQueue, error) {
-		devices, err := pick(c.devices, list[uintptr](info(0x1091)))
-		properties := number[CommandQueueProperty, uint64](info(0x1093))
+	return adopt(c, core.Queue, raw, "clGetCommandQueueInfo", opencl.CL_QUEUE_CONTEXT, func(id core.ID, info func(int) query) (*CommandQueue, error) {
+		devices, err := pick(c.devices, list[uintptr](info(opencl.CL_QUEUE_DEVICE)))
+		properties := number[CommandQueueProperty, uint64](info(opencl.CL_QUEUE_PROPERTIES))
 		if err := cmp.Or(err, properties.err); err != nil {
 			return nil, err
 		}
@@ -127,7 +128,7 @@ func (c *Context) AdoptQueue(raw unsafe.Pointer) (*CommandQueue, error) {
 
 // AdoptMem wraps a cl_mem of this context.
 func (c *Context) AdoptMem(raw unsafe.Pointer) (*MemObject, error) {
-	return adopt(c, core.Memory, raw, "clGetMemObjectInfo", 0x1106, func(id core.ID, _ func(int) query) (*MemObject, error) {
+	return adopt(c, core.Memory, raw, "clGetMemObjectInfo", opencl.CL_MEM_CONTEXT, func(id core.ID, _ func(int) query) (*MemObject, error) {
 		return c.describeMem(id)
 	})
 }
@@ -135,7 +136,7 @@ func (c *Context) AdoptMem(raw unsafe.Pointer) (*MemObject, error) {
 // describeMem takes over id, and asks the driver what it is.
 func (c *Context) describeMem(id core.ID) (*MemObject, error) {
 	m := new(MemObject).init(c, id, 0, 0)
-	kind, size := number[MemObjectType, uint32](m.info(0x1100)), m.info(0x1102).size()
+	kind, size := number[MemObjectType, uint32](m.info(opencl.CL_MEM_TYPE)), m.info(opencl.CL_MEM_SIZE).size()
 	m.kind, m.size = kind.value, size.value
 	err := cmp.Or(kind.err, size.err)
 	if err == nil && m.kind.isImage() {
@@ -151,17 +152,17 @@ func (c *Context) describeMem(id core.ID) (*MemObject, error) {
 
 // AdoptSampler wraps a cl_sampler of this context.
 func (c *Context) AdoptSampler(raw unsafe.Pointer) (*Sampler, error) {
-	return adopt(c, core.Sampler, raw, "clGetSamplerInfo", 0x1151, func(id core.ID, _ func(int) query) (*Sampler, error) {
+	return adopt(c, core.Sampler, raw, "clGetSamplerInfo", opencl.CL_SAMPLER_CONTEXT, func(id core.ID, _ func(int) query) (*Sampler, error) {
 		return c.newSampler(id), nil
 	})
 }
 
 // AdoptProgram wraps a cl_program of this context.
 func (c *Context) AdoptProgram(raw unsafe.Pointer) (*Program, error) {
-	return adopt(c, core.Program, raw, "clGetProgramInfo", 0x1161, func(id core.ID, info func(int) query) (p *Program, err error) {
+	return adopt(c, core.Program, raw, "clGetProgramInfo", opencl.CL_PROGRAM_CONTEXT, func(id core.ID, info func(int) query) (p *Program, err error) {
 		p = &Program{context: c, origin: ProgramAdopted}
 		p.h.Init(id, core.Program, c.counters)
-		if p.devices, err = pick(c.devices, list[uintptr](info(0x1163))); err == nil {
+		if p.devices, err = pick(c.devices, list[uintptr](info(opencl.CL_PROGRAM_DEVICES))); err == nil {
 			err = p.findBuilt()
 		}
 		if err != nil {
@@ -174,14 +175,14 @@ func (c *Context) AdoptProgram(raw unsafe.Pointer) (*Program, error) {
 
 // AdoptKernel wraps a cl_kernel of this context. Its arguments must be set anew.
 func (c *Context) AdoptKernel(raw unsafe.Pointer) (*Kernel, error) {
-	return adopt(c, core.Kernel, raw, "clGetKernelInfo", 0x1193, func(id core.ID, _ func(int) query) (*Kernel, error) {
+	return adopt(c, core.Kernel, raw, "clGetKernelInfo", opencl.CL_KERNEL_CONTEXT, func(id core.ID, _ func(int) query) (*Kernel, error) {
 		return newKernel(id, c, nil, c.devices)
 	})
 }
 
 // AdoptEvent wraps a cl_event of this context.
 func (c *Context) AdoptEvent(raw unsafe.Pointer) (*Event, error) {
-	return adopt(c, core.Event, raw, "clGetEventInfo", 0x11D4, func(id core.ID, _ func(int) query) (*Event, error) {
+	return adopt(c, core.Event, raw, "clGetEventInfo", opencl.CL_EVENT_CONTEXT, func(id core.ID, _ func(int) query) (*Event, error) {
 		return c.newEvent(id), nil
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // A Kernel is one kernel function of a built program.
@@ -46,7 +47,7 @@ func (p *Program) CreateKernel(name string) (*Kernel, error) {
 		return nil, wrap(op, err)
 	}
 	defer unlock()
-	names := p.info(0x1168).names()
+	names := p.info(opencl.CL_PROGRAM_KERNEL_NAMES).names()
 	if slices.Contains(names.value, renamed+name) {
 		name = renamed + name
 	} else if names.err == nil && !slices.Contains(names.value, name) {
@@ -102,7 +103,7 @@ func newKernel(id core.ID, c *Context, p *Program, devices []*Device) (_ *Kernel
 			k.Release()
 		}
 	}()
-	name, count := k.info(0x1190).string(), k.info(0x1191).uint()
+	name, count := k.info(opencl.CL_KERNEL_FUNCTION_NAME).string(), k.info(opencl.CL_KERNEL_NUM_ARGS).uint()
 	if name.err != nil {
 		return nil, name.err
 	}
@@ -112,7 +113,7 @@ func newKernel(id core.ID, c *Context, p *Program, devices []*Device) (_ *Kernel
 	k.name, k.params = sourceName(name.value), make([]param, count.value)
 	// This comes first, because local arguments count too once they are set.
 	for _, d := range devices {
-		local := k.groupInfo(d, 0x11B2).ulong()
+		local := k.groupInfo(d, opencl.CL_KERNEL_LOCAL_MEM_SIZE).ulong()
 		if local.err != nil {
 			return nil, local.err
 		}

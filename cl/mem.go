@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // A MemObject is a buffer of bytes, an image or a pipe in device memory.
@@ -49,7 +50,7 @@ type MemObjectType int
 
 // The kinds of memory object.
 const (
-	MemObjectTypeBuffer MemObjectType = 0x10F0 + iota
+	MemObjectTypeBuffer MemObjectType = opencl.CL_MEM_OBJECT_BUFFER + iota
 	MemObjectTypeImage2D
 	MemObjectTypeImage3D
 	MemObjectTypeImage2DArray
@@ -165,7 +166,7 @@ func (m *MemObject) CreateSubBuffer(flags MemFlag, origin, size int) (*MemObject
 				"origin %d is not a multiple of the device's alignment, %d bytes", origin, d.alignment))
 		}
 	}
-	id, err := core.Create("clCreateSubBuffer", m.handle(), flags, 0x1220, &[2]int{origin, size})
+	id, err := core.Create("clCreateSubBuffer", m.handle(), flags, opencl.CL_BUFFER_CREATE_TYPE_REGION, &[2]int{origin, size})
 	if err != nil {
 		return nil, wrap(op, err)
 	}
@@ -191,27 +192,35 @@ func (m *MemObject) Parent() *MemObject { return orEmpty(m).parent }
 func (m *MemObject) info(param int) query { return ask("clGetMemObjectInfo", m.handle(), param) }
 
 // Flags is what the object was made with.
-func (m *MemObject) Flags() (MemFlag, error) { return number[MemFlag, uint64](m.info(0x1101)).get() }
+func (m *MemObject) Flags() (MemFlag, error) {
+	return number[MemFlag, uint64](m.info(opencl.CL_MEM_FLAGS)).get()
+}
 
 // HostPtr is the address of the memory given with MemUseHostPtr, or zero.
-func (m *MemObject) HostPtr() (uintptr, error) { return one[uintptr](m.info(0x1103)).get() }
+func (m *MemObject) HostPtr() (uintptr, error) {
+	return one[uintptr](m.info(opencl.CL_MEM_HOST_PTR)).get()
+}
 
 // MapCount is the driver's count of mappings, for debugging only.
-func (m *MemObject) MapCount() (int, error) { return m.info(0x1104).uint().get() }
+func (m *MemObject) MapCount() (int, error) { return m.info(opencl.CL_MEM_MAP_COUNT).uint().get() }
 
 // ReferenceCount is the driver's count of references, for debugging only.
-func (m *MemObject) ReferenceCount() (int, error) { return m.info(0x1105).uint().get() }
+func (m *MemObject) ReferenceCount() (int, error) {
+	return m.info(opencl.CL_MEM_REFERENCE_COUNT).uint().get()
+}
 
 // Offset is where a sub-buffer starts in its parent, in bytes.
-func (m *MemObject) Offset() (int, error) { return m.info(0x1108).size().get() }
+func (m *MemObject) Offset() (int, error) { return m.info(opencl.CL_MEM_OFFSET).size().get() }
 
 // UsesSVMPointer reports whether the buffer was made over shared virtual memory.
-func (m *MemObject) UsesSVMPointer() (bool, error) { return m.info(0x1109).bool().get() }
+func (m *MemObject) UsesSVMPointer() (bool, error) {
+	return m.info(opencl.CL_MEM_USES_SVM_POINTER).bool().get()
+}
 
 // PropertyList reads back the properties that the object was made with. It needs OpenCL 3.0.
 func (m *MemObject) PropertyList() ([]Property, error) {
 	if m.Type() == MemObjectTypePipe {
-		return ask("clGetPipeInfo", m.handle(), 0x1122).properties().get()
+		return ask("clGetPipeInfo", m.handle(), opencl.CL_PIPE_PROPERTIES).properties().get()
 	}
-	return m.info(0x110A).properties().get()
+	return m.info(opencl.CL_MEM_PROPERTIES).properties().get()
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -15,7 +16,7 @@ func TestConstantsPrintTheirNames(t *testing.T) {
 		cl.SVMCoarseGrainBuffer|cl.SVMAtomics, cl.AtomicScopeAllDevices, cl.DeviceQueueReplaceableDefault,
 		cl.AffinityNextPartitionable, cl.ArgAccessNone, cl.ProgramAdopted, cl.BuildStatusSuccess, cl.BuildStatusError,
 		cl.BinaryTypeExecutable, cl.BinaryType(3), cl.AddressingMirroredRepeat, cl.FilterLinear,
-		cl.PartitionByAffinityDomain, cl.GLObjectTextureBuffer, cl.CommandType(0x120E), cl.CommandTypeSVMMigrateMem,
+		cl.PartitionByAffinityDomain, cl.GLObjectTextureBuffer, cl.CommandType(opencl.CL_COMMAND_SVM_MIGRATE_MEM), cl.CommandTypeSVMMigrateMem,
 	)), strings.Fields(`CoarseGrainBuffer|Atomics ScopeAllDevices ReplaceableDefault
 		NextPartitionable None Adopted Success Error
 		Executable Unknown(0x3) MirroredRepeat Linear

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // ArgInfo describes one of a kernel's parameters.
@@ -25,7 +26,7 @@ type AddressSpace int
 
 // The address spaces of OpenCL C.
 const (
-	AddressGlobal AddressSpace = 0x119B + iota
+	AddressGlobal AddressSpace = opencl.CL_KERNEL_ARG_ADDRESS_GLOBAL + iota
 	AddressLocal
 	AddressConstant
 	AddressPrivate
@@ -41,7 +42,7 @@ type ArgAccess int
 
 // The access qualifiers. Every other kind of parameter has ArgAccessNone.
 const (
-	ArgAccessReadOnly ArgAccess = 0x11A0 + iota
+	ArgAccessReadOnly ArgAccess = opencl.CL_KERNEL_ARG_ACCESS_READ_ONLY + iota
 	ArgAccessWriteOnly
 	ArgAccessReadWrite
 	ArgAccessNone
@@ -96,13 +97,24 @@ var imageTypes = map[string]MemObjectType{
 
 func (k *Kernel) argInfo(index int) (ArgInfo, error) {
 	info := func(param int) query { return ask("clGetKernelArgInfo", k.handle(), index, param) }
-	space, access := number[AddressSpace, uint32](info(0x1196)), number[ArgAccess, uint32](info(0x1197))
-	typeName, qualifiers, name := info(0x1198).string(), info(0x1199).ulong(), info(0x119A).string()
+	space := number[AddressSpace, uint32](info(opencl.CL_KERNEL_ARG_ADDRESS_QUALIFIER))
+	access := number[ArgAccess, uint32](info(opencl.CL_KERNEL_ARG_ACCESS_QUALIFIER))
+	typeName := info(opencl.CL_KERNEL_ARG_TYPE_NAME).string()
+	qualifiers := info(opencl.CL_KERNEL_ARG_TYPE_QUALIFIER).ulong()
+	name := info(opencl.CL_KERNEL_ARG_NAME).string()
 	if err := cmp.Or(space.err, access.err, typeName.err, qualifiers.err, name.err); err != nil {
 		return ArgInfo{}, err
 	}
-	bits := qualifiers.value
-	return ArgInfo{sourceName(name.value), typeName.value, space.value, access.value, bits&1 != 0, bits&2 != 0, bits&4 != 0, bits&8 != 0}, nil
+	return ArgInfo{
+		Name:     sourceName(name.value),
+		TypeName: typeName.value,
+		Address:  space.value,
+		Access:   access.value,
+		Const:    qualifiers.value&opencl.CL_KERNEL_ARG_TYPE_CONST != 0,
+		Restrict: qualifiers.value&opencl.CL_KERNEL_ARG_TYPE_RESTRICT != 0,
+		Volatile: qualifiers.value&opencl.CL_KERNEL_ARG_TYPE_VOLATILE != 0,
+		Pipe:     qualifiers.value&opencl.CL_KERNEL_ARG_TYPE_PIPE != 0,
+	}, nil
 }
 
 // load fills in p from the kernel's argument info, or else by probing.

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // CreatePipe makes a queue of up to maxPackets packets, each of packetSize bytes, that only kernels
@@ -32,6 +33,7 @@ func (m *MemObject) PipeInfo() (packetSize, maxPackets int, err error) {
 	if m.handle().Live() && m.kind != MemObjectTypePipe {
 		return 0, 0, wrap("query", refuse(ErrInvalidMemObject, "the memory object is of type %v, and a pipe is needed", m.kind))
 	}
-	size, count := ask("clGetPipeInfo", m.handle(), 0x1120).uint(), ask("clGetPipeInfo", m.handle(), 0x1121).uint()
+	size := ask("clGetPipeInfo", m.handle(), opencl.CL_PIPE_PACKET_SIZE).uint()
+	count := ask("clGetPipeInfo", m.handle(), opencl.CL_PIPE_MAX_PACKETS).uint()
 	return size.value, count.value, wrap("query", cmp.Or(size.err, count.err))
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // A Platform is one installed OpenCL driver. Its getters return zero values where a query fails.
@@ -118,33 +119,35 @@ func (p *Platform) devices(deviceType DeviceType) ([]*Device, error) {
 func (p *Platform) info(param int) query { return ask("clGetPlatformInfo", p.handle(), param) }
 
 // Profile is "FULL_PROFILE" or "EMBEDDED_PROFILE".
-func (p *Platform) Profile() string { return p.info(0x0900).string().orZero() }
+func (p *Platform) Profile() string { return p.info(opencl.CL_PLATFORM_PROFILE).string().orZero() }
 
 // Version is the driver's own text, which starts like "OpenCL 3.0".
-func (p *Platform) Version() string { return p.info(0x0901).string().orZero() }
+func (p *Platform) Version() string { return p.info(opencl.CL_PLATFORM_VERSION).string().orZero() }
 
 // NumericVersion is the OpenCL version, which decides what calls the platform has.
 func (p *Platform) NumericVersion() Version { return parseVersion(p.Version()) }
 
 // Name is the driver's product name.
-func (p *Platform) Name() string { return p.info(0x0902).string().orZero() }
+func (p *Platform) Name() string { return p.info(opencl.CL_PLATFORM_NAME).string().orZero() }
 
 func (p *Platform) isPoCL() bool { return p.Name() == "Portable Computing Language" }
 
 // Vendor is who makes the driver.
-func (p *Platform) Vendor() string { return p.info(0x0903).string().orZero() }
+func (p *Platform) Vendor() string { return p.info(opencl.CL_PLATFORM_VENDOR).string().orZero() }
 
 // Extensions lists, separated by spaces, the extensions that all of the platform's devices have.
-func (p *Platform) Extensions() string { return p.info(0x0904).string().orZero() }
+func (p *Platform) Extensions() string {
+	return p.info(opencl.CL_PLATFORM_EXTENSIONS).string().orZero()
+}
 
 // HasExtension reports whether name is one of the platform's extensions.
 func (p *Platform) HasExtension(name string) bool {
-	return slices.Contains(p.info(0x0904).names().orZero(), name)
+	return slices.Contains(p.info(opencl.CL_PLATFORM_EXTENSIONS).names().orZero(), name)
 }
 
 // ExtensionsWithVersion is the set of extensions. Before OpenCL 3.0 their versions are zero.
 func (p *Platform) ExtensionsWithVersion() []NameVersion {
-	return withVersions(p.info(0x0907), p.info(0x0904))
+	return withVersions(p.info(opencl.CL_PLATFORM_EXTENSIONS_WITH_VERSION), p.info(opencl.CL_PLATFORM_EXTENSIONS))
 }
 
 // withVersions reads a list from its OpenCL 3.0 query, or else from the older one.
@@ -160,7 +163,7 @@ func withVersions(versioned, plain query) []NameVersion {
 
 // HostTimerResolution is the tick of [Device.HostTimer], or zero if there is no such timer.
 func (p *Platform) HostTimerResolution() time.Duration {
-	return one[time.Duration](p.info(0x0905)).orZero()
+	return one[time.Duration](p.info(opencl.CL_PLATFORM_HOST_TIMER_RESOLUTION)).orZero()
 }
 
 // UnloadCompiler tells the driver that it may free its compiler until the next build.

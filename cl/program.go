@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 	"github.com/clgo-dev/clgo/cl/internal/source"
 )
 
@@ -163,7 +164,7 @@ func (c *Context) CreateProgramWithBuiltInKernels(devices []*Device, names ...st
 		devices = c.devices
 	}
 	for _, d := range devices {
-		has := d.info(0x103F).names().orZero()
+		has := d.info(opencl.CL_DEVICE_BUILT_IN_KERNELS).names().orZero()
 		if len(has) == 0 {
 			return nil, wrap(op, lacks("built-in kernels"))
 		}

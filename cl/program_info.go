@@ -2,6 +2,8 @@ package cl
 
 import (
 	"strings"
+
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 func (p *Program) info(param int) query { return ask("clGetProgramInfo", p.handle(), param) }
@@ -26,31 +28,39 @@ func settled[T any](p *Program, read func() answer[T]) (T, error) {
 }
 
 // Source is the text that the compiler got, or "" if the program was not made from source.
-func (p *Program) Source() (string, error) { return settled(p, p.info(0x1164).string) }
+func (p *Program) Source() (string, error) {
+	return settled(p, p.info(opencl.CL_PROGRAM_SOURCE).string)
+}
 
 // IL is the SPIR-V that the program was made from, or nothing.
 func (p *Program) IL() ([]byte, error) {
 	if p.handle().Live() && p.origin != ProgramFromIL && p.origin != ProgramAdopted {
 		return nil, nil
 	}
-	return settled(p, func() answer[[]byte] { return list[byte](p.info(0x1169)) })
+	return settled(p, func() answer[[]byte] { return list[byte](p.info(opencl.CL_PROGRAM_IL)) })
 }
 
 // KernelNames lists the kernels of a built program.
 func (p *Program) KernelNames() ([]string, error) {
-	names, err := settled(p, p.info(0x1168).names)
+	names, err := settled(p, p.info(opencl.CL_PROGRAM_KERNEL_NAMES).names)
 	return sourceNames(names), err
 }
 
 // HasGlobalConstructors reports whether a built program has global variables with constructors.
 // The query is from OpenCL 2.2, and other drivers may refuse it.
-func (p *Program) HasGlobalConstructors() (bool, error) { return settled(p, p.info(0x116A).bool) }
+func (p *Program) HasGlobalConstructors() (bool, error) {
+	return settled(p, p.info(opencl.CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT).bool)
+}
 
 // HasGlobalDestructors is [Program.HasGlobalConstructors] for destructors.
-func (p *Program) HasGlobalDestructors() (bool, error) { return settled(p, p.info(0x116B).bool) }
+func (p *Program) HasGlobalDestructors() (bool, error) {
+	return settled(p, p.info(opencl.CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT).bool)
+}
 
 // ReferenceCount is the driver's count of references, for debugging only.
-func (p *Program) ReferenceCount() (int, error) { return p.info(0x1160).uint().get() }
+func (p *Program) ReferenceCount() (int, error) {
+	return p.info(opencl.CL_PROGRAM_REFERENCE_COUNT).uint().get()
+}
 
 // Binaries returns what the driver has compiled for each of [Program.Devices], or nothing for a
 // device that has no binary.
@@ -58,7 +68,7 @@ func (p *Program) Binaries() ([][]byte, error) {
 	mu := &orEmpty(p).mu
 	mu.Lock() // PoCL compiles here
 	defer mu.Unlock()
-	sizes := p.info(0x1165).sizes()
+	sizes := p.info(opencl.CL_PROGRAM_BINARY_SIZES).sizes()
 	if sizes.err != nil {
 		return nil, wrap("read binaries", sizes.err)
 	}
@@ -66,7 +76,7 @@ func (p *Program) Binaries() ([][]byte, error) {
 	for i, size := range sizes.value {
 		binaries[i] = make([]byte, size)
 	}
-	if _, err := compile("clGetProgramInfo", p.handle(), 0x1166, len(binaries)*sizeOf[uintptr](), binaries, nil); err != nil {
+	if _, err := compile("clGetProgramInfo", p.handle(), opencl.CL_PROGRAM_BINARIES, len(binaries)*sizeOf[uintptr](), binaries, nil); err != nil {
 		return nil, wrap("read binaries", err)
 	}
 	return binaries, nil
@@ -79,7 +89,7 @@ func (p *Program) BuildStatus(device *Device) (BuildStatus, error) {
 
 // BuildOptions is the options of the latest build, without the one that clgo adds.
 func (p *Program) BuildOptions(device *Device) (string, error) {
-	options, err := settled(p, p.buildInfo(device, 0x1182).string)
+	options, err := settled(p, p.buildInfo(device, opencl.CL_PROGRAM_BUILD_OPTIONS).string)
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(options), argInfoOption)), err
 }
 
@@ -89,7 +99,7 @@ func (p *Program) BuildLog(device *Device) (string, error) {
 }
 
 func (p *Program) log(d *Device) answer[string] {
-	return then(p.buildInfo(d, 0x1183).string(), orEmpty(p).lines.Rewrite)
+	return then(p.buildInfo(d, opencl.CL_PROGRAM_BUILD_LOG).string(), orEmpty(p).lines.Rewrite)
 }
 
 // BinaryType says whether the program is compiled, a library or an executable.
@@ -98,10 +108,10 @@ func (p *Program) BinaryType(device *Device) (BinaryType, error) {
 }
 
 func (p *Program) binaryType(d *Device) answer[BinaryType] {
-	return number[BinaryType, uint32](p.buildInfo(d, 0x1184))
+	return number[BinaryType, uint32](p.buildInfo(d, opencl.CL_PROGRAM_BINARY_TYPE))
 }
 
 // GlobalVariableTotalSize is the bytes that the program's global variables take.
 func (p *Program) GlobalVariableTotalSize(device *Device) (int, error) {
-	return settled(p, p.buildInfo(device, 0x1185).size)
+	return settled(p, p.buildInfo(device, opencl.CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE).size)
 }

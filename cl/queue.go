@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // A CommandQueue feeds commands to one device.
@@ -70,9 +71,9 @@ func (c *Context) newQueue(d *Device, properties CommandQueueProperty, size int,
 	if c.profiling {
 		properties |= CommandQueueProfilingEnable
 	}
-	words := []uint64{0x1093, uint64(properties)}
+	words := []uint64{opencl.CL_QUEUE_PROPERTIES, uint64(properties)}
 	if size != 0 {
-		words = append(words, 0x1094, uint64(size))
+		words = append(words, opencl.CL_QUEUE_SIZE, uint64(size))
 	}
 	id, err := core.Create("clCreateCommandQueueWithProperties", c.handle(), d.handle(), append(words, 0))
 	if is(err, ErrUnsupported) {
@@ -123,14 +124,16 @@ func (q *CommandQueue) Properties() CommandQueueProperty { return orEmpty(q).pro
 func (q *CommandQueue) info(param int) query { return ask("clGetCommandQueueInfo", q.handle(), param) }
 
 // PropertyList reads back the names and values that made the queue. It needs OpenCL 3.0.
-func (q *CommandQueue) PropertyList() ([]Property, error) { return q.info(0x1098).properties().get() }
+func (q *CommandQueue) PropertyList() ([]Property, error) {
+	return q.info(opencl.CL_QUEUE_PROPERTIES_ARRAY).properties().get()
+}
 
 // Size is the capacity of a device queue, in bytes.
 func (q *CommandQueue) Size() (int, error) {
 	if q.handle().Live() && q.properties&CommandQueueOnDevice == 0 {
 		return 0, wrap("query", refuse(ErrInvalidCommandQueue, "only a device queue has a size"))
 	}
-	return q.info(0x1094).uint().get()
+	return q.info(opencl.CL_QUEUE_SIZE).uint().get()
 }
 
 // IsDeviceDefault reports whether q is its device's default device queue.
@@ -139,11 +142,13 @@ func (q *CommandQueue) IsDeviceDefault() (bool, error) {
 	if err != nil || q.properties&CommandQueueOnDevice == 0 {
 		return false, wrap("query", err)
 	}
-	return then(one[uintptr](q.info(0x1095)), func(current uintptr) bool { return current == raw }).get()
+	return then(one[uintptr](q.info(opencl.CL_QUEUE_DEVICE_DEFAULT)), func(current uintptr) bool { return current == raw }).get()
 }
 
 // ReferenceCount is the driver's count of references, for debugging only.
-func (q *CommandQueue) ReferenceCount() (int, error) { return q.info(0x1092).uint().get() }
+func (q *CommandQueue) ReferenceCount() (int, error) {
+	return q.info(opencl.CL_QUEUE_REFERENCE_COUNT).uint().get()
+}
 
 // Flush sends the queued commands to the device, without waiting for them.
 func (q *CommandQueue) Flush() error {

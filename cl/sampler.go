@@ -1,6 +1,9 @@
 package cl
 
-import "github.com/clgo-dev/clgo/cl/internal/core"
+import (
+	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
+)
 
 // A Sampler says how a kernel reads an image between and beyond its pixels.
 type Sampler struct {
@@ -13,7 +16,7 @@ type AddressingMode int
 
 // The modes. Clamp gives the border colour, and the two that repeat need normalized coordinates.
 const (
-	AddressingNone AddressingMode = 0x1130 + iota
+	AddressingNone AddressingMode = opencl.CL_ADDRESS_NONE + iota
 	AddressingClampToEdge
 	AddressingClamp
 	AddressingRepeat
@@ -30,7 +33,7 @@ type FilterMode int
 
 // The nearest pixel, or a weighted mean of those around.
 const (
-	FilterNearest FilterMode = 0x1140 + iota
+	FilterNearest FilterMode = opencl.CL_FILTER_NEAREST + iota
 	FilterLinear
 )
 
@@ -58,7 +61,12 @@ func (c *Context) CreateSampler(normalized bool, addressing AddressingMode, filt
 	case filter != FilterNearest && filter != FilterLinear:
 		return nil, wrap(op, refuse(ErrInvalidValue, "filter %#x is not a FilterMode", int(filter)))
 	}
-	properties := []int64{0x1152, 0, 0x1153, int64(addressing), 0x1154, int64(filter), 0}
+	properties := []int64{
+		opencl.CL_SAMPLER_NORMALIZED_COORDS, 0,
+		opencl.CL_SAMPLER_ADDRESSING_MODE, int64(addressing),
+		opencl.CL_SAMPLER_FILTER_MODE, int64(filter),
+		0,
+	}
 	if normalized {
 		properties[1] = 1
 	}
@@ -81,20 +89,26 @@ func (s *Sampler) Context() *Context { return orEmpty(s).context }
 func (s *Sampler) info(param int) query { return ask("clGetSamplerInfo", s.handle(), param) }
 
 // NormalizedCoords reports whether coordinates run from 0 to 1.
-func (s *Sampler) NormalizedCoords() (bool, error) { return s.info(0x1152).bool().get() }
+func (s *Sampler) NormalizedCoords() (bool, error) {
+	return s.info(opencl.CL_SAMPLER_NORMALIZED_COORDS).bool().get()
+}
 
 // AddressingMode is what a read outside the image gives.
 func (s *Sampler) AddressingMode() (AddressingMode, error) {
-	return number[AddressingMode, uint32](s.info(0x1153)).get()
+	return number[AddressingMode, uint32](s.info(opencl.CL_SAMPLER_ADDRESSING_MODE)).get()
 }
 
 // FilterMode is what a read between pixels gives.
 func (s *Sampler) FilterMode() (FilterMode, error) {
-	return number[FilterMode, uint32](s.info(0x1154)).get()
+	return number[FilterMode, uint32](s.info(opencl.CL_SAMPLER_FILTER_MODE)).get()
 }
 
 // ReferenceCount is the driver's count of references, for debugging only.
-func (s *Sampler) ReferenceCount() (int, error) { return s.info(0x1150).uint().get() }
+func (s *Sampler) ReferenceCount() (int, error) {
+	return s.info(opencl.CL_SAMPLER_REFERENCE_COUNT).uint().get()
+}
 
 // PropertyList reads back the names and values that made the sampler. It needs OpenCL 3.0.
-func (s *Sampler) PropertyList() ([]Property, error) { return s.info(0x1158).properties().get() }
+func (s *Sampler) PropertyList() ([]Property, error) {
+	return s.info(opencl.CL_SAMPLER_PROPERTIES).properties().get()
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // A PartitionScheme is a way to split a device.
@@ -11,7 +12,7 @@ type PartitionScheme int
 
 // The schemes, one for each CreateSubDevices method.
 const (
-	PartitionEqually PartitionScheme = 0x1086 + iota
+	PartitionEqually PartitionScheme = opencl.CL_DEVICE_PARTITION_EQUALLY + iota
 	PartitionByCounts
 	PartitionByAffinityDomain
 )
@@ -23,13 +24,13 @@ func (s PartitionScheme) String() string {
 
 // PartitionSchemes lists the ways in which the device can be split.
 func (d *Device) PartitionSchemes() []PartitionScheme {
-	schemes := then(list[uintptr](d.info(0x1044)), convertAll[PartitionScheme]).orZero()
+	schemes := then(list[uintptr](d.info(opencl.CL_DEVICE_PARTITION_PROPERTIES)), convertAll[PartitionScheme]).orZero()
 	return slices.DeleteFunc(schemes, func(s PartitionScheme) bool { return s == 0 })
 }
 
 // PartitionType is the scheme that made a sub-device, and its values. It is zero for other devices.
 func (d *Device) PartitionType() (PartitionScheme, []int) {
-	words := d.info(0x1046).sizes().orZero()
+	words := d.info(opencl.CL_DEVICE_PARTITION_TYPE).sizes().orZero()
 	if end := slices.Index(words, 0); end >= 0 {
 		words = words[:end]
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
 // An Engine holds what requests share: queues on a context's first device, and compiled kernels.
@@ -45,8 +46,8 @@ func targetOf(d *cl.Device) target {
 		float64: d.DoubleFPConfig() != 0,
 	}
 	if strings.HasPrefix(d.Platform().Name(), "NVIDIA") {
-		major, _ := d.GetInfoUint(0x4000) // cl_nv_device_attribute_query
-		minor, _ := d.GetInfoUint(0x4001)
+		major, _ := d.GetInfoUint(opencl.CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
+		minor, _ := d.GetInfoUint(opencl.CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)
 		if major >= 7 { // the first with the synchronising forms of the warp instructions
 			t.nvidia = int(10*major + minor)
 		}
