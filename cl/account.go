@@ -2,26 +2,20 @@ package cl
 
 import (
 	"fmt"
-	"runtime"
 	"sync"
-	"time"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
 )
-
-// Go's collector cannot see device memory, so a context starts a collection itself when its memory
-// has grown by this much, or has doubled, since its lowest point after the last one.
-const collectAfter = 256 << 20
 
 // An account decides whether a context may allocate. The core counts the bytes.
 type account struct {
 	limit    int64
 	budgeted bool
 	maxAlloc int64
+	growth   growth
 
 	mu       sync.Mutex
 	reserved int64 // by allocations in progress
-	floor    int64 // the least in use since the last collection
 }
 
 func (a *account) init(devices []*Device, budget int64) {
@@ -67,39 +61,50 @@ func (c *Context) allocate(size int, create func() (core.ID, error)) (id core.ID
 	return id, err
 }
 
+// reserve finds room for an allocation. It holds no lock while it makes room, which is slow.
 func (c *Context) reserve(size int64) error {
-	a := &c.account
-	a.mu.Lock()
-	defer a.mu.Unlock()
 	if err := core.Check(c.handle()); err != nil {
 		return err
 	}
-	usage := c.usage()
-	fits := func() bool { return usage.Bytes+a.reserved+size <= a.limit }
-	if !fits() && size <= a.limit && usage.Pooled > 0 {
-		core.PoolTrim(c.h.ID())
-		usage = c.usage()
-	}
-	held := usage.Bytes - usage.Pooled
-	a.floor = min(a.floor, held)
-	if grown := held-a.floor > max(a.floor, collectAfter); grown || !fits() && size <= a.limit {
-		collect()
-		if usage = c.usage(); !fits() {
-			core.PoolTrim(c.h.ID())
-			usage = c.usage()
+	a := &c.account
+	a.growth.collectIfGrown(c.inUse)
+	processGrowth.collectIfGrown(processMemory)
+	fits := c.tryReserve(size)
+	if !fits && size <= a.limit {
+		c.TrimPool()
+		if fits = c.tryReserve(size); !fits {
+			c.makeRoom()
+			fits = c.tryReserve(size)
 		}
-		a.floor = usage.Bytes - usage.Pooled
 	}
-	if !fits() {
-		limit := "the device's memory"
-		if a.budgeted {
-			limit = "the budget"
-		}
-		return refuse(ErrMemObjectAllocationFailure, "%s more would exceed %s of %s, with %s in use",
-			byteSize(size), limit, byteSize(a.limit), byteSize(usage.Bytes+a.reserved))
+	if fits {
+		return nil
+	}
+	limit := "the device's memory"
+	if a.budgeted {
+		limit = "the budget"
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return refuse(ErrMemObjectAllocationFailure, "%s more would exceed %s of %s, with %s in use",
+		byteSize(size), limit, byteSize(a.limit), byteSize(c.usage().Bytes+a.reserved))
+}
+
+func (c *Context) tryReserve(size int64) bool {
+	a := &c.account
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if c.usage().Bytes+a.reserved+size > a.limit {
+		return false
 	}
 	a.reserved += size
-	return nil
+	return true
+}
+
+// inUse is the context's memory, apart from what lies idle in the pool.
+func (c *Context) inUse() int64 {
+	usage := c.usage()
+	return usage.Bytes - usage.Pooled
 }
 
 // outOfRoom reports whether the driver lacked memory. Some allocate only at first use, so an
@@ -111,10 +116,8 @@ func outOfRoom(err error) bool {
 
 // makeRoom frees what is unreachable or idle.
 func (c *Context) makeRoom() {
-	c.account.mu.Lock()
-	defer c.account.mu.Unlock()
 	collect()
-	core.PoolTrim(c.h.ID())
+	c.TrimPool()
 }
 
 // stillOutOfRoom adds the sizes to the error of a second try.
@@ -133,22 +136,6 @@ func (c *Context) retryWithRoom(err error, try func() error) error {
 	}
 	c.makeRoom()
 	return c.stillOutOfRoom(try())
-}
-
-// collect runs the garbage collector and waits for the finalizers that it queues.
-func collect() {
-	// Finalizers run in batches, in no order within one. The second sentinel is queued only after
-	// the first has begun, so it runs after the whole of the first one's batch.
-	for range 2 {
-		finalized := make(chan struct{})
-		runtime.SetFinalizer(new(*byte), func(**byte) { close(finalized) })
-		runtime.GC()
-		select {
-		case <-finalized:
-		case <-time.After(time.Second): // another package's finalizer is blocking
-			return
-		}
-	}
 }
 
 // byteSize formats a size for people.

@@ -3,7 +3,7 @@ package cl
 import (
 	"context"
 
-	"github.com/clgo-dev/clgo/cl/internal/core"
+	"github.com/clgo-dev/clgo/cl/internal/bridge"
 )
 
 // A Buffer is an array of T in device memory. T has a fixed size, and holds no pointer, int, uint
@@ -56,6 +56,8 @@ func (c *Context) createFilled(m *MemObject, flags MemFlag, size int, data []byt
 	if flags&MemUseHostPtr != 0 {
 		return refuse(ErrInvalidValue, "a typed buffer has its own memory; for MemUseHostPtr, use CreateBuffer")
 	}
+	unfilled := flags&bridge.Unfilled != 0
+	flags &^= bridge.Unfilled
 	if size == 0 {
 		// OpenCL has no empty buffer.
 		err := c.createBuffer(m, nil, flags&^MemCopyHostPtr, 1, nil)
@@ -64,6 +66,9 @@ func (c *Context) createFilled(m *MemObject, flags MemFlag, size int, data []byt
 	}
 	if err := c.checkSize(size); err != nil {
 		return err
+	}
+	if data == nil && unfilled {
+		return c.createBuffer(m, nil, flags, size, nil)
 	}
 	if data == nil && size <= smallBuffer {
 		data = zeros[:]
@@ -87,13 +92,6 @@ func (c *Context) createFilled(m *MemObject, flags MemFlag, size int, data []byt
 	if err != nil {
 		m.Release()
 	}
-	return err
-}
-
-func (q *CommandQueue) zero(m *MemObject) error {
-	pattern := min(m.size&-m.size, 16) // wide patterns fill faster
-	e, err := q.enqueue(command{blocking: true}, "clEnqueueFillBuffer", m.handle(), zeros[:], pattern, 0, m.size)
-	e.Release()
 	return err
 }
 
@@ -143,23 +141,4 @@ func (b *Buffer[T]) transfer(ctx context.Context, q *CommandQueue, offset int, h
 		return err
 	}
 	return q.transfer(orBackground(ctx), &b.mem, offset*sizeOf[T](), asBytes(host), write)
-}
-
-func (q *CommandQueue) transfer(ctx context.Context, m *MemObject, offset int, host []byte, write bool) error {
-	if err := q.inOrder(); err != nil {
-		return err
-	}
-	if len(host) == 0 {
-		return core.Check(q.handle())
-	}
-	if err := core.Acquire(ctx, q.transferring); err != nil {
-		return err
-	}
-	defer func() { <-q.transferring }()
-	t := core.Transfer{
-		Queue: q.handle(), Memory: m.handle(), Offset: offset, Host: host, Write: write,
-		Direct: q.device.unified || q.context.pinned.contain(host),
-	}
-	run := func() error { return t.Run(ctx) }
-	return q.context.retryWithRoom(run(), run)
 }

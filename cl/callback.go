@@ -76,24 +76,41 @@ func (e *Event) SetCallback(status CommandExecStatus, f func(error)) error {
 	case status < CommandExecStatusComplete || status > CommandExecStatusSubmitted:
 		return wrap(op, refuse(ErrInvalidValue, "status is %v; use Submitted, Running or Complete", status))
 	}
-	var early core.Token
+	own, err := e.share()
+	if err != nil {
+		return wrap(op, err)
+	}
 	var once sync.Once
 	call := func(err error) { once.Do(func() { go f(wrap("wait", err)) }) }
-	// PoCL reports success to a callback that is set after a failure.
-	if now, err := e.Status(); err == nil && now >= 0 && status != CommandExecStatusComplete {
-		early = core.Listen(false, func(n core.Notice) { call(n.Err) })
-		if _, err := core.Call("clSetEventCallback", e.handle(), status, core.OnEvent.Address(), early); err != nil {
-			early.Forget()
-			return wrap(op, err)
-		}
+	var early core.Token
+	if status != CommandExecStatusComplete {
+		early, err = own.onProgress(status, func() { call(nil) })
 	}
-	// Drivers skip some callbacks, so the watcher has the last word.
-	err := e.watch(func(err error) {
-		early.Forget()
-		call(err)
-	})
+	if err == nil {
+		// Drivers skip some callbacks, so the watcher has the last word.
+		err = own.watch(func(err error) {
+			early.Forget()
+			call(err)
+			go own.Release()
+		})
+	}
 	if err != nil {
 		early.Forget()
+		own.Release()
 	}
 	return wrap(op, err)
+}
+
+// onProgress calls reached if the driver says that the command has got to status, and the command
+// has not failed. Drivers say so of failed commands too.
+func (e *Event) onProgress(status CommandExecStatus, reached func()) (core.Token, error) {
+	token := core.Listen(false, func(core.Notice) {
+		go func() {
+			if now, err := e.Status(); err == nil && now >= CommandExecStatusComplete {
+				reached()
+			}
+		}()
+	})
+	_, err := core.Call("clSetEventCallback", e.handle(), status, core.OnEvent.Address(), token)
+	return token, err
 }

@@ -74,7 +74,7 @@ func (q *CommandQueue) block(e *Event) error {
 		}
 		runtime.KeepAlive(e)
 	}
-	return core.Recheck(q.handle())
+	return core.Recheck(context.Background(), q.handle())
 }
 
 // stranded holds memory that a lost device may still write to. It stays pinned for good.

@@ -94,6 +94,7 @@ func createContext(devices []*Device, config contextConfig, entry string, choice
 			return nil, lacks("OpenGL sharing")
 		}
 	}
+	processGrowth.collectIfGrown(processMemory)
 	sink := newErrorSink(config.onError)
 	callback, token := sink.callback()
 	id, err := core.Create(entry, devices[0].platform.propertyList(config.properties), choice, callback, token)

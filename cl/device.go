@@ -21,7 +21,7 @@ type Device struct {
 // limits are the properties that clgo's own checks need, read once.
 type limits struct {
 	memory, maxAlloc, localMemory int64
-	dedicatedLocal, unified       bool
+	dedicatedLocal, unified, cpu  bool
 	alignment                     int // of sub-buffers, in bytes
 }
 
@@ -57,7 +57,8 @@ func newDevice(p *Platform, parent *Device, raw uintptr, shared bool) (*Device, 
 	localType := d.info(opencl.CL_DEVICE_LOCAL_MEM_TYPE).uint()
 	unified := d.info(opencl.CL_DEVICE_HOST_UNIFIED_MEMORY).bool()
 	bits := d.info(opencl.CL_DEVICE_MEM_BASE_ADDR_ALIGN).uint()
-	if err := cmp.Or(memory.err, maxAlloc.err, local.err, localType.err, unified.err, bits.err); err != nil {
+	kind := number[DeviceType, uint64](d.info(opencl.CL_DEVICE_TYPE))
+	if err := cmp.Or(kind.err, memory.err, maxAlloc.err, local.err, localType.err, unified.err, bits.err); err != nil {
 		d.h.Release()
 		return nil, err
 	}
@@ -65,6 +66,7 @@ func newDevice(p *Platform, parent *Device, raw uintptr, shared bool) (*Device, 
 		memory: memory.value, maxAlloc: maxAlloc.value, localMemory: local.value,
 		dedicatedLocal: LocalMemType(localType.value) == LocalMemTypeLocal,
 		unified:        unified.value, alignment: max(bits.value/8, 1),
+		cpu: kind.value&DeviceTypeCPU != 0,
 	}
 	return d, nil
 }

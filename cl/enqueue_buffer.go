@@ -3,7 +3,6 @@ package cl
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"unsafe"
 )
 
@@ -56,45 +55,6 @@ func (q *CommandQueue) EnqueueCopyBuffer(srcBuffer, dstBuffer *MemObject, srcOff
 	e, err := q.enqueue(command{after: eventWaitList}, "clEnqueueCopyBuffer",
 		srcBuffer.handle(), dstBuffer.handle(), srcOffset, dstOffset, byteCount)
 	return e, bare(op, err)
-}
-
-// EnqueueFillBuffer repeats a pattern over size bytes from offset on. patternSize is a power of two
-// up to 128 that divides both.
-func (q *CommandQueue) EnqueueFillBuffer(buffer *MemObject, pattern unsafe.Pointer, patternSize, offset, size int, eventWaitList []*Event) (*Event, error) {
-	e, err := q.enqueueFill(buffer, pattern, patternSize, offset, size, eventWaitList)
-	return e, bare("enqueue fill", err)
-}
-
-func checkPattern(size int) error {
-	if size > 128 || bits.OnesCount(uint(size)) != 1 {
-		return refuse(ErrInvalidValue, "patternSize %d is not a power of two up to 128", size)
-	}
-	return nil
-}
-
-func (q *CommandQueue) enqueueFill(m *MemObject, pattern unsafe.Pointer, patternSize, offset, size int, after []*Event) (*Event, error) {
-	if err := cmp.Or(m.checkRange("offset", offset, size), checkPattern(patternSize)); err != nil {
-		return nil, err
-	}
-	if pattern == nil {
-		return nil, refuse(ErrInvalidValue, "pattern is nil")
-	}
-	if offset%patternSize != 0 || size%patternSize != 0 {
-		return nil, refuse(ErrInvalidValue, "offset %d and size %d are not multiples of patternSize %d", offset, size, patternSize)
-	}
-	return q.enqueue(command{after: after}, "clEnqueueFillBuffer", m.handle(), pattern, patternSize, offset, size)
-}
-
-// Fill enqueues setting every element to value. T's size must be a power of two up to 128.
-func (b *Buffer[T]) Fill(q *CommandQueue, value T) error {
-	err := cmp.Or(q.inOrder(), b.Mem().checkBuffer())
-	if err == nil && checkPattern(sizeOf[T]()) != nil {
-		err = refuse(ErrInvalidValue, "an element has %d bytes, which is not a power of two up to 128; use Write", sizeOf[T]())
-	}
-	if err == nil && b.Len() > 0 {
-		err = forget(q.enqueueFill(&b.mem, unsafe.Pointer(&value), sizeOf[T](), 0, b.mem.size, nil))
-	}
-	return wrap("fill", err)
 }
 
 // CopyFrom enqueues copying src to the start of b: as many elements as both have, like copy.

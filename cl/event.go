@@ -89,7 +89,7 @@ func (c *Context) CreateUserEvent() (*Event, error) {
 }
 
 // SetUserEventStatus ends a user event: well for zero, and as a failure for a negative status.
-// It can be called once.
+// It can be called once. The commands behind a failed one fail too, but may still have run.
 func (e *Event) SetUserEventStatus(status int) error {
 	const op = "set user event"
 	if status > 0 || status < math.MinInt32 {
@@ -129,6 +129,17 @@ func (e *Event) Done() <-chan struct{} {
 	return e.done
 }
 
+// share returns a second Event for the command, which is clgo's own to release.
+func (e *Event) share() (*Event, error) {
+	id, err := core.Share(e.handle())
+	if err != nil {
+		return nil, err
+	}
+	own := new(Event)
+	own.h.Init(id, core.Event, nil)
+	return own, nil
+}
+
 // watch flushes, and has ended called on the watcher's goroutine.
 func (e *Event) watch(ended func(error)) error {
 	pending, _ := core.Begin(context.Background(), e.handle())
@@ -147,8 +158,12 @@ func (e *Event) Queue() *CommandQueue { return orEmpty(e).queue }
 func (e *Event) info(param int) query { return ask("clGetEventInfo", e.handle(), param) }
 
 // Status is how far the command has got. Only a wait makes its results visible to the host.
+//
+// A command behind a failed user event has failed, though some drivers still run it. Only a wait
+// for the event shows that the driver has finished with its memory.
 func (e *Event) Status() (CommandExecStatus, error) {
-	return number[CommandExecStatus, int32](e.info(opencl.CL_EVENT_COMMAND_EXECUTION_STATUS)).get()
+	status, err := core.Status(e.handle())
+	return CommandExecStatus(status), wrap("query", err)
 }
 
 // CommandType is what the event follows.

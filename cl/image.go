@@ -2,6 +2,8 @@ package cl
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
 	"github.com/clgo-dev/clgo/cl/internal/opencl"
@@ -141,7 +143,7 @@ func (c *Context) createImage(properties []Property, flags MemFlag, format Image
 	case MemObjectTypeImage3D:
 		wire.height, wire.depth = d.Height, d.Depth
 	}
-	name, room := "data", len(data)
+	name, room, alignment := "data", len(data), c.hostAlignment(flags, uintptr(address(data)))
 	if d.Buffer != nil {
 		if err := cmp.Or(d.Buffer.checkBuffer(), c.owns(d.Buffer.context, core.Memory)); err != nil {
 			return nil, err
@@ -153,6 +155,10 @@ func (c *Context) createImage(properties []Property, flags MemFlag, format Image
 		}
 		defer giveBack()
 		name, room, size, wire.buffer = "Buffer", d.Buffer.size, 0, raw
+		alignment = d.Buffer.hostAlignment
+	}
+	if err := checkAlignment(alignment, format.pixelSize(), "a pixel"); err != nil {
+		return nil, err
 	}
 	if len(data) > 0 || d.Buffer != nil {
 		layout, err := hostLayout(d.Type, format.pixelSize(), extent, d.RowPitch, d.SlicePitch, name, room)
@@ -174,6 +180,9 @@ func (c *Context) createImage(properties []Property, flags MemFlag, format Image
 		}
 		return core.Create("clCreateImage", c.handle(), flags, pixel, wire, data)
 	})
+	if is(err, ErrInvalidOperation, ErrInvalidValue) {
+		err = c.explainImage(err, flags, format, d)
+	}
 	if err == nil && d.Buffer != nil {
 		if err = core.Keep(id, d.Buffer.handle()); err != nil {
 			id.Release()
@@ -185,6 +194,40 @@ func (c *Context) createImage(properties []Property, flags MemFlag, format Image
 	m := &MemObject{parent: d.Buffer, image: &imageShape{format, format.pixelSize(), extent}}
 	m.init(c, id, d.Type, format.pixelSize()*extent[0]*extent[1]*extent[2]).holdHost(flags, address(data))
 	return m, nil
+}
+
+// explainImage finds the cause behind a status that names none. It keeps that status.
+func (c *Context) explainImage(err error, flags MemFlag, format ImageFormat, d ImageDescription) error {
+	because := func(kind error, text string, args ...any) error {
+		return &cause{fmt.Sprintf(text, args...), []error{kind, statusError(statusOf(err))}}
+	}
+	supported, failure := c.GetSupportedImageFormats(flags&(MemReadWrite|MemReadOnly|MemWriteOnly), d.Type)
+	if failure == nil && !slices.Contains(supported, format) {
+		advice := "GetSupportedImageFormats lists those that it has"
+		if format.ChannelOrder == ChannelOrderRGB {
+			advice = "OpenCL has RGB only for the packed types, so add a fourth channel and use RGBA"
+		}
+		return because(ErrImageFormatNotSupported, "the device has no %v with the format %v; %s", d.Type, format, advice)
+	}
+	extent, limit := d.extent(), c.devices[0].largestImage(d.Type)
+	for i := range extent {
+		if extent[i] > limit[i] {
+			return because(ErrInvalidImageSize, "the size %v exceeds the device's largest %v, %v", extent, d.Type, limit)
+		}
+	}
+	return err
+}
+
+// largestImage is the greatest extent of a type of image.
+func (d *Device) largestImage(kind MemObjectType) [3]int {
+	largest := ImageDescription{Type: kind, Width: d.Image2DMaxWidth(), Height: d.Image2DMaxHeight(), ArraySize: d.ImageMaxArraySize()}
+	switch kind {
+	case MemObjectTypeImage1DBuffer:
+		largest.Width = d.ImageMaxBufferSize()
+	case MemObjectTypeImage3D:
+		largest.Width, largest.Height, largest.Depth = d.Image3DMaxWidth(), d.Image3DMaxHeight(), d.Image3DMaxDepth()
+	}
+	return largest.extent()
 }
 
 // owns checks that an object's context is c.

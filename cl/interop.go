@@ -136,9 +136,11 @@ func (c *Context) AdoptMem(raw unsafe.Pointer) (*MemObject, error) {
 // describeMem takes over id, and asks the driver what it is.
 func (c *Context) describeMem(id core.ID) (*MemObject, error) {
 	m := new(MemObject).init(c, id, 0, 0)
-	kind, size := number[MemObjectType, uint32](m.info(opencl.CL_MEM_TYPE)), m.info(opencl.CL_MEM_SIZE).size()
-	m.kind, m.size = kind.value, size.value
-	err := cmp.Or(kind.err, size.err)
+	kind := number[MemObjectType, uint32](m.info(opencl.CL_MEM_TYPE))
+	size := m.info(opencl.CL_MEM_SIZE).size()
+	host := one[uintptr](m.info(opencl.CL_MEM_HOST_PTR)) // zero without MemUseHostPtr
+	m.kind, m.size, m.hostAlignment = kind.value, size.value, c.hostAlignment(MemUseHostPtr, host.value)
+	err := cmp.Or(kind.err, size.err, host.err)
 	if err == nil && m.kind.isImage() {
 		format, desc, pixel, failure := m.imageInfo()
 		m.image, err = &imageShape{format, pixel, desc.extent()}, failure

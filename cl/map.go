@@ -34,37 +34,38 @@ type MappedMemObject struct {
 // So an unmap waits for every map of its address.
 type pendingMaps struct {
 	mu     sync.Mutex // held while a map or unmap is enqueued
-	events map[*Event]uintptr
+	events map[uintptr]map[*Event]bool
 }
 
 // add needs p locked.
 func (p *pendingMaps) add(e *Event, start uintptr) error {
-	id, err := core.Share(e.handle())
+	own, err := e.share()
 	if err != nil {
 		return err
 	}
-	own := new(Event)
-	own.h.Init(id, core.Event, nil)
 	if p.events == nil {
-		p.events = map[*Event]uintptr{}
+		p.events = map[uintptr]map[*Event]bool{}
 	}
-	p.events[own] = start
-	return own.watch(func(error) {
-		go func() {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			delete(p.events, own)
-			own.Release()
-		}()
-	})
+	if p.events[start] == nil {
+		p.events[start] = map[*Event]bool{}
+	}
+	p.events[start][own] = true
+	return own.watch(func(error) { go p.remove(own, start) })
+}
+
+func (p *pendingMaps) remove(own *Event, start uintptr) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.events[start], own)
+	if len(p.events[start]) == 0 {
+		delete(p.events, start)
+	}
+	own.Release()
 }
 
 // at needs p locked.
 func (p *pendingMaps) at(start uintptr) (events []*Event) {
-	for e, address := range p.events {
-		if address != start {
-			continue
-		}
+	for e := range p.events[start] {
 		if status, _ := e.Status(); status > CommandExecStatusComplete {
 			events = append(events, e)
 		}
@@ -205,17 +206,25 @@ func (b *Buffer[T]) Map(ctx context.Context, q *CommandQueue, flags MapFlag, off
 	if n == 0 {
 		return m, nil
 	}
-	memory, e, err := q.mapBuffer(&b.mem, command{}, flags, offset*sizeOf[T](), n*sizeOf[T]())
-	if err != nil {
-		return nil, wrap(op, err)
-	}
-	defer e.Release()
-	m.memory = memory
-	if err := cmp.Or(core.Await(orBackground(ctx), e.handle()), core.Check(q.handle())); err != nil {
-		_ = m.Unmap()
+	var err error
+	if m.memory, err = q.mapAndWait(orBackground(ctx), &b.mem, flags, offset*sizeOf[T](), n*sizeOf[T]()); err != nil {
 		return nil, wrap(op, err)
 	}
 	return m, nil
+}
+
+// mapAndWait maps bytes of a buffer. If it fails or ctx ends, nothing stays mapped.
+func (q *CommandQueue) mapAndWait(ctx context.Context, m *MemObject, flags MapFlag, offset, size int) (*MappedMemObject, error) {
+	mapped, e, err := q.mapBuffer(m, command{}, flags, offset, size)
+	if err != nil {
+		return nil, err
+	}
+	defer e.Release()
+	if err := cmp.Or(core.Await(ctx, e.handle()), core.Check(q.handle())); err != nil {
+		_ = q.unmapSomehow(mapped)
+		return nil, err
+	}
+	return mapped, nil
 }
 
 // Slice is the elements, or nil after Unmap.

@@ -16,6 +16,8 @@ type MemObject struct {
 	size    int        // what the caller may use; the driver's object can be larger
 	parent  *MemObject // of a sub-buffer, or of an image over a buffer
 	image   *imageShape
+
+	hostAlignment int // see Context.hostAlignment
 }
 
 // MemFlag is a set of properties of a memory object.
@@ -98,7 +100,8 @@ func (c *Context) CreateBufferFloat32(flags MemFlag, data []float32) (*MemObject
 }
 
 // CreateBufferUnsafe makes a buffer from size bytes at dataPtr, which may be nil. With
-// MemUseHostPtr, Go memory stays alive and in place until the driver has finished with it.
+// MemUseHostPtr, Go memory stays alive and in place until the driver has finished with it. On a
+// CPU it must be aligned like the vectors that kernels see in it, or the launch is refused.
 func (c *Context) CreateBufferUnsafe(flags MemFlag, size int, dataPtr unsafe.Pointer) (*MemObject, error) {
 	m := new(MemObject)
 	if err := c.createBuffer(m, nil, flags, size, dataPtr); err != nil {
@@ -143,6 +146,7 @@ func (m *MemObject) holdHost(flags MemFlag, host unsafe.Pointer) {
 	if flags&MemUseHostPtr == 0 || host == nil {
 		return
 	}
+	m.hostAlignment = m.context.hostAlignment(flags, uintptr(host))
 	pinner := new(runtime.Pinner)
 	pinner.Pin(host)
 	if err := onDestroy("clSetMemObjectDestructorCallback", m.handle(), pinner.Unpin); err != nil {
@@ -170,7 +174,7 @@ func (m *MemObject) CreateSubBuffer(flags MemFlag, origin, size int) (*MemObject
 	if err != nil {
 		return nil, wrap(op, err)
 	}
-	return (&MemObject{parent: m}).init(m.context, id, MemObjectTypeBuffer, size), nil
+	return (&MemObject{parent: m, hostAlignment: m.hostAlignment}).init(m.context, id, MemObjectTypeBuffer, size), nil
 }
 
 // Release gives up the object. The memory is freed when queued commands, kernels that have it as

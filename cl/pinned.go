@@ -1,6 +1,8 @@
 package cl
 
 import (
+	"slices"
+	"sort"
 	"sync"
 	"unsafe"
 
@@ -34,7 +36,7 @@ func NewPinned[T any](c *Context, n int) (*Pinned[T], error) {
 	p := &Pinned[T]{context: c}
 	p.data = lend[T](&p.h, id, core.Host, c, n)
 	clear(p.data)
-	c.pinned.add(id, asBytes(p.data))
+	c.pinned.add(spanOf(asBytes(p.data)))
 	return p, nil
 }
 
@@ -57,7 +59,7 @@ func (p *Pinned[T]) Slice() []T {
 // Release frees the memory. No slice of it may be in use then, or be used afterwards.
 func (p *Pinned[T]) Release() {
 	if orEmpty(p).h.Live() {
-		p.context.pinned.remove(p.h.ID())
+		p.context.pinned.remove(spanOf(asBytes(p.data)))
 		p.h.Mortal()
 		p.h.Release()
 	}
@@ -65,38 +67,42 @@ func (p *Pinned[T]) Release() {
 
 // pinnedRanges is the addresses of a context's pinned memory.
 type pinnedRanges struct {
-	mu     sync.RWMutex
-	ranges map[core.ID][2]uintptr
+	mu    sync.RWMutex
+	spans []span // by address
 }
 
-func span(b []byte) [2]uintptr {
+// A span is the addresses from start up to end.
+type span struct{ start, end uintptr }
+
+func spanOf(b []byte) span {
 	start := uintptr(address(b))
-	return [2]uintptr{start, start + uintptr(len(b))}
+	return span{start, start + uintptr(len(b))}
 }
 
-func (p *pinnedRanges) add(id core.ID, b []byte) {
+// after returns the index of the first span that ends after the address.
+func (p *pinnedRanges) after(address uintptr) int {
+	return sort.Search(len(p.spans), func(i int) bool { return p.spans[i].end > address })
+}
+
+func (p *pinnedRanges) add(s span) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.ranges == nil {
-		p.ranges = map[core.ID][2]uintptr{}
+	if s.start != s.end {
+		p.spans = slices.Insert(p.spans, p.after(s.start), s)
 	}
-	p.ranges[id] = span(b)
 }
 
-func (p *pinnedRanges) remove(id core.ID) {
+func (p *pinnedRanges) remove(s span) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	delete(p.ranges, id)
+	if i := p.after(s.start); i < len(p.spans) && p.spans[i] == s {
+		p.spans = slices.Delete(p.spans, i, i+1)
+	}
 }
 
-func (p *pinnedRanges) contain(b []byte) bool {
+func (p *pinnedRanges) contain(s span) bool {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	wanted := span(b)
-	for _, r := range p.ranges {
-		if r[0] <= wanted[0] && wanted[1] <= r[1] {
-			return true
-		}
-	}
-	return false
+	i := p.after(s.start)
+	return i < len(p.spans) && p.spans[i].start <= s.start && s.end <= p.spans[i].end
 }

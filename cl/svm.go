@@ -153,7 +153,9 @@ func (s *SVM[T]) EnqueueFill(q *CommandQueue, value T, offset, n int, after []*E
 	if err := cmp.Or(err, checkPattern(sizeOf[T]())); err != nil {
 		return nil, wrap(op, err)
 	}
-	e, err := q.enqueue(svmCommand(after, &s.block), "clEnqueueSVMMemFill", start, &value, sizeOf[T](), n*sizeOf[T]())
+	e, err := fillInPieces(sizeOf[T](), n*sizeOf[T](), after, func(skip, size int, after []*Event) (*Event, error) {
+		return q.enqueue(svmCommand(after, &s.block), "clEnqueueSVMMemFill", start+uintptr(skip), &value, sizeOf[T](), size)
+	})
 	return e, wrap(op, err)
 }
 

@@ -57,6 +57,9 @@ typedef struct {
 // Opens the loader. value: the number of entry points.
 clgo_result clgo_load(void);
 const char* clgo_entry_name(uint32_t entry);
+// Loads a driver's library as the ICD loader does, and writes to reason why that fails. It leaves
+// reason empty if it does not.
+clgo_result clgo_try_driver(const char* library, char* reason, size_t room);
 
 // Calls an entry point with one word for each parameter but errcode_ret. A handle is given as an
 // id, and a list of handles as the address of ids. value: the new object's id, or what it returned.
@@ -136,6 +139,9 @@ clgo_result clgo_launch(const clgo_launch_spec* spec, const clgo_arg* args, size
 
 // Spins briefly for an event, or for all that a queue holds now. event: what is left to watch.
 clgo_result clgo_await(clgo_id id);
+// value: the event's execution status, as an int32_t. It shows a failed user event that the command
+// depends on, which the driver's own may not.
+clgo_result clgo_status(clgo_id event);
 clgo_result clgo_set_status(clgo_id user_event, int32_t status);
 
 typedef struct {
@@ -177,6 +183,10 @@ typedef struct {
 // value: 1 when it is over. event: what to wait for before the next step.
 clgo_result clgo_transfer_step(clgo_transfer* transfer, char* host);
 
+// memcpy, shared among up to this many threads.
+clgo_result clgo_copy(char* to, const char* from, size_t size, uint32_t threads);
+
+// event: what to wait for before the memory is used, if anything.
 clgo_result clgo_host_alloc(clgo_id context, size_t size);
 clgo_result clgo_svm_alloc(clgo_id context, uint64_t flags, size_t size);
 // Frees an SVM block through a queue, or at its last use if something else still holds it.
@@ -194,6 +204,7 @@ typedef struct {
   int64_t pooled;  // the part that lies idle in the pool
   int64_t hits;
   int64_t misses;
+  int64_t contexts;  // those that the driver still has
 } clgo_usage;
 
 // Reads the counters of a context, or of the process for zero.

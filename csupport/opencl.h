@@ -17,7 +17,10 @@
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
 
-#ifndef CL_VERSION_3_0
+// The headers of June 2020 claim OpenCL 3.0, but have only its draft, which lacks this query.
+#ifdef CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED
+#define CLGO_HEADERS_SUFFICE
+#else
 #error \
     "clgo needs the OpenCL 3.0 headers: update opencl-c-headers or opencl-headers to release 2020.12 or later"
 #endif

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/bridge"
 )
 
 // shapeFor checks a shape for n elements. No shape means a vector.
@@ -63,7 +64,7 @@ func Share[T Element](ctx context.Context, e *Engine, data []T, shape ...int) (*
 		return nil, wrap(op, err)
 	}
 	defer q.Release()
-	b, err := cl.NewBuffer[T](e.context, len(data))
+	b, err := cl.NewBuffer[T](e.context, len(data), bridge.Unfilled)
 	if err == nil {
 		err = b.Write(ctx, q, 0, data)
 	}
@@ -82,7 +83,7 @@ func (a *Array[T]) Keep(s *Scope) (*Array[T], error) {
 	if !c.ok() {
 		return nil, c.err
 	}
-	b, err := cl.NewBuffer[T](c.engine.context, v.len())
+	b, err := cl.NewBuffer[T](c.engine.context, v.len(), bridge.Unfilled)
 	c.check(err)
 	kept := viewOf(b, c.engine, nil, v.shape)
 	c.assign(kept, v)

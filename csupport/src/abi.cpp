@@ -5,6 +5,7 @@
 
 #include "dispatch.hpp"
 #include "kernel.hpp"
+#include "loader.hpp"
 #include "memory.hpp"
 #include "pool.hpp"
 #include "watcher.hpp"
@@ -78,6 +79,11 @@ clgo_result clgo_load() {
 
 const char* clgo_entry_name(uint32_t entry) {
   return barrier([&](clgo_result& out) { out.call = entry_point(entry).name; }).call;
+}
+
+clgo_result clgo_try_driver(const char* library, char* reason, size_t room) {
+  return barrier(
+      [&](clgo_result&) { std::snprintf(reason, room, "%s", try_driver(library).c_str()); });
 }
 
 clgo_result clgo_call(uint32_t entry, const uint64_t* words, size_t count) {
@@ -174,6 +180,11 @@ clgo_result clgo_await(clgo_id id) {
   });
 }
 
+clgo_result clgo_status(clgo_id event) {
+  return barrier(
+      [&](clgo_result& out) { out.value = static_cast<uint32_t>(Borrow<Event>(event)->status()); });
+}
+
 clgo_result clgo_set_status(clgo_id user_event, int32_t status) {
   return barrier([&](clgo_result&) { Borrow<Event>(user_event)->set_status(status); });
 }
@@ -209,9 +220,15 @@ clgo_result clgo_transfer_step(clgo_transfer* transfer, char* host) {
   });
 }
 
+clgo_result clgo_copy(char* to, const char* from, size_t size, uint32_t threads) {
+  return barrier([&](clgo_result&) { parallel_copy(to, from, size, threads); });
+}
+
 clgo_result clgo_host_alloc(clgo_id context, size_t size) {
   return barrier([&](clgo_result& out) {
-    out.value = publish(make<HostBlock>(share(*Borrow<Context>(context)), size));
+    Ref<HostBlock> block = make<HostBlock>(share(*Borrow<Context>(context)), size);
+    out.event = publish(block->ready);
+    out.value = publish(std::move(block));
   });
 }
 
@@ -250,7 +267,7 @@ clgo_result clgo_read_usage(clgo_id context, clgo_usage* usage) {
   return barrier([&](clgo_result&) {
     const Ref<Context> owner = context != 0 ? share(*Borrow<Context>(context)) : nullptr;
     const Usage& counters = owner != nullptr ? owner->usage : process_usage();
-    *usage = {counters.bytes, counters.pooled, counters.hits, counters.misses};
+    *usage = {counters.bytes, counters.pooled, counters.hits, counters.misses, counters.contexts};
   });
 }
 

@@ -15,6 +15,7 @@ struct Usage {
   std::atomic<int64_t> pooled{0};
   std::atomic<int64_t> hits{0};
   std::atomic<int64_t> misses{0};
+  std::atomic<int64_t> contexts{0};
 };
 
 Usage& process_usage();
@@ -22,6 +23,7 @@ Usage& process_usage();
 class Context final : public Owned<cl_context, CLGO_CONTEXT> {
  public:
   explicit Context(Handle<cl_context> handle);
+  ~Context() override { count(&Usage::contexts, -1); }
 
   void disown() noexcept override { timeline.clear(); }
   void check() override {
@@ -57,16 +59,20 @@ class Context final : public Owned<cl_context, CLGO_CONTEXT> {
   // Queues own the pool, because its blocks own the context.
   Ref<Pool> pool();
 
-  // A queue that never holds a kernel, so waiting for it is brief.
-  cl_command_queue service_queue() const { return service_queue_.get(); }
+  // The queue that maps and unmaps pinned memory. Null if the context is unified.
+  cl_command_queue pinning_queue() const { return pinning_queue_.get(); }
 
   bool unified = true;  // whether every device works in the host's memory
+  // Whether a blocking wait takes a whole core. That is NVIDIA's driver, whose polls show a hang.
+  bool spins_in_waits = false;
+  std::atomic<bool> waiting_in_driver{false};  // whether a thread is in Event::look_for_hang
   Usage usage;
   Gates gates;
   Timeline timeline;
 
  private:
-  Handle<cl_command_queue> service_queue_;
+  Handle<cl_command_queue> empty_queue_;  // never holds a command, so waiting for it is brief
+  Handle<cl_command_queue> pinning_queue_;
   std::atomic<cl_int> lost_{CL_SUCCESS};
   std::mutex pool_mutex_;
   std::weak_ptr<Pool> pool_;

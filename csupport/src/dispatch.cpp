@@ -203,7 +203,11 @@ Ref<Event> enqueue(uint32_t entry, Words words, Command& command, uint64_t& retu
   auto& queue = static_cast<Queue&>(*call.objects[0]);
   for (const Ref<Object>& object : call.objects) queue.admit(*object);
   for (const Ref<Object>& object : command.keep) queue.admit(*object);
-  command.label = entry_point(entry).name;
+  const EntryPoint& called = entry_point(entry);
+  command.label = called.name;
+  command.barrier = &called == &driver().clEnqueueBarrierWithWaitList;
+  const bool marker = &called == &driver().clEnqueueMarkerWithWaitList;
+  command.after_all = (marker || command.barrier) && command.after.empty();
   return queue.submit(command, [&](cl_uint count, const cl_event* list, cl_event* event) {
     returned = call.run(count, to_word(list), to_word(event));
   });

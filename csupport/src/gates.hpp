@@ -1,68 +1,103 @@
-// A context's unset user events, and the releases that they hold up.
+// User events: what the core promises about them, and the order of the core's locks.
 //
-// OpenCL leaves it undefined to release anything but an event while a command waits on an unset
-// user event. Such a release therefore waits for the user events that were awaited when it came.
-// Later ones cannot concern it, so a service that always has one open still frees its memory.
+// A gate is a user event that the core made and that has not been set. It is awaited from the first
+// command that has it in a wait list.
+//
+// The invariants:
+//
+//  1. Every gate is opened in the end. One that its owner lets go of fails.
+//  2. Every command has a Fate, which covers the gates that it depends on through wait lists and
+//     in-order queues. A failed Fate fails the command, whatever the driver says: NVIDIA's skips it
+//     and reports it complete, and Intel's and Mesa's may even run it.
+//  3. A Fate fails before the driver hears of the failure, and succeeds after the driver hears of
+//     the success. It never changes again.
+//  4. No command is enqueued behind a failure, because PoCL would never end it. Gates::order makes
+//     the check and the enqueue one step.
+//  5. While a gate is awaited, each queue holds the event of every new command until it has ended.
+//     PoCL aborts if it fails a command whose event nobody holds.
+//  6. Nothing but an event is released to the driver while a gate is awaited, which OpenCL leaves
+//     undefined. The release waits for the gates that were awaited when it came. Later ones cannot
+//     concern it, so a service that always has one open still frees its memory.
+//  7. Each of these costs the same, apart from a logarithm, however many gates there are.
+//
+// The lock order, outermost first:
+//
+//   Kernel::mutex_ or Staging::mutex_
+//   Queue::mutex_
+//   Gates::order
+//   Gates::mutex_, Watcher::mutex_, Pool::mutex_ or any other, which are never held together
+//
+// An object's last reference is dropped outside the locks of the last line, since its end can take
+// any of them.
 #pragma once
 
+#include <algorithm>
+#include <deque>
 #include <mutex>
+#include <set>
 
 #include "object.hpp"
 
 namespace clgo {
 
+// The joint outcome of some gates. Where a Ref<Fate> is null, there are none.
+class Fate {
+ public:
+  bool pending() const { return status_ > CL_COMPLETE; }
+  // The status with which one of the gates failed, or CL_SUCCESS.
+  cl_int failure() const { return std::min<cl_int>(status_, CL_SUCCESS); }
+
+ private:
+  friend class Gates;
+  std::atomic<cl_int> status_{CL_SUBMITTED};
+  int pending_parts_ = 1;
+  std::vector<Ref<Fate>> wholes_;  // the fates that this one is a part of
+};
+
+inline bool is_pending(const Ref<Fate>& fate) { return fate != nullptr && fate->pending(); }
+inline cl_int failure_of(const Ref<Fate>& fate) {
+  return fate != nullptr ? fate->failure() : CL_SUCCESS;
+}
+
+// The gates of one context.
 class Gates {
  public:
+  // Gates are numbered from one as they come to be awaited. Zero stands for one that is not.
+  using Number = uint64_t;
+
   bool any_unset() const { return unset_ != 0; }
   bool any_awaited() const { return any_awaited_; }
 
-  void created() { ++unset_; }
+  // Counts a new gate, and returns its fate.
+  Ref<Fate> create();
+  // A command is about to wait on the gate.
+  void await(Number& gate);
+  // The gate has been set. Returns the objects that it held up, for the caller to drop.
+  std::vector<std::unique_ptr<Object>> open(const Number& gate);
 
-  // A command is about to wait on this unset user event.
-  void await(const Object* event) {
-    const std::lock_guard lock(mutex_);
-    if (find(event) == awaited_.end()) awaited_.push_back({event, {}});
-    any_awaited_ = true;
-  }
+  // The fate that succeeds when both have, and fails when either does.
+  Ref<Fate> join(const Ref<Fate>& a, const Ref<Fate>& b);
+  // Decides a gate's fate, unless it is decided, and all that this decides in turn.
+  void decide(const Ref<Fate>& fate, cl_int status);
 
-  // The user event has been set. Returns the objects that it held up, for the caller to drop.
-  std::vector<Ref<void>> open(const Object* event) {
-    const std::lock_guard lock(mutex_);
-    std::vector<Ref<void>> held;
-    if (const auto gate = find(event); gate != awaited_.end()) {
-      held = std::move(gate->held);
-      awaited_.erase(gate);
-    }
-    any_awaited_ = !awaited_.empty();
-    --unset_;
-    return held;
-  }
+  // Deletes the object once every gate that is awaited now has been opened.
+  void delete_later(Object* object);
 
-  // Deletes the object once every user event that is awaited now has been set.
-  void delete_later(Object* object) {
-    const Ref<void> last(object, [](void* dead) { delete static_cast<Object*>(dead); });
-    const std::lock_guard lock(mutex_);
-    for (Gate& gate : awaited_) gate.held.push_back(last);
-  }
-
-  // Held while a user event fails, and while a command is checked and enqueued beside unset ones.
-  // PoCL never ends a command that is enqueued behind an event that has already failed.
+  // No fewer than the commands that are behind gates now.
+  std::atomic<size_t> commands_behind{0};
+  // Held while a gate fails or opens, and while a command is checked and enqueued beside one.
   std::mutex order;
 
  private:
-  struct Gate {
-    const Object* event;
-    std::vector<Ref<void>> held;
+  struct Doomed {
+    Number last_gate;
+    std::unique_ptr<Object> object;
   };
 
-  std::vector<Gate>::iterator find(const Object* event) {
-    auto gate = awaited_.begin();
-    while (gate != awaited_.end() && gate->event != event) ++gate;
-    return gate;
-  }
-
-  std::mutex mutex_;
-  std::vector<Gate> awaited_;
+  std::mutex mutex_;  // guards what follows, and the parts of fates
+  std::set<Number> awaited_;
+  Number last_ = 0;
+  std::deque<Doomed> doomed_;  // oldest first
   std::atomic<bool> any_awaited_{false};
   std::atomic<size_t> unset_{0};
 };

@@ -33,7 +33,8 @@ Kernel::Kernel(Handle<cl_kernel> handle, Ref<Object> program)
     : Owned(std::move(handle), std::move(program)),
       name_(info<std::string>(get(), CL_KERNEL_FUNCTION_NAME)),
       stored_(info<cl_uint>(get(), CL_KERNEL_NUM_ARGS)),
-      bound_(stored_.size()) {}
+      bound_(stored_.size()),
+      given_(stored_.size()) {}
 
 void Kernel::bind(uint32_t index, const clgo_arg& arg, const char* blob, const Object* object) {
   bound_[index].kind = CLGO_ARG_UNSET;
@@ -61,18 +62,26 @@ void Kernel::bind(uint32_t index, const clgo_arg& arg, const char* blob, const O
       throw Error(CL_INVALID_ARG_VALUE, "clSetKernelArg");
   }
   if (arg.kind != CLGO_ARG_BYTES && !lent_) bound_[index] = arg;
+  given_[index] = Given::value;
+  if (object != nullptr) given_[index] = object->is_pointer ? Given::pointer : Given::other_object;
 }
 
-// An argument that only a launch has set may name an object that is gone: the driver forgets it.
-void Kernel::bind_stored() {
+// An argument that only a launch has set may name an object that is gone. A pointer is made null.
+// Nothing else can be: null is no image or sampler, and some drivers read through it.
+// Returns whether the driver is left with stored objects alone.
+bool Kernel::bind_stored() {
+  bool clean = true;
   for (uint32_t i = 0; i < stored_.size(); ++i) {
     const Stored& stored = stored_[i];
     if (stored.arg.kind != CLGO_ARG_UNSET) {
       bind(i, stored.arg, stored.bytes.data(), stored.object.get());
-    } else if (std::exchange(bound_[i], {}).kind == CLGO_ARG_OBJECT) {
-      cl_.clSetKernelArg.unchecked(get(), i, sizeof(cl_mem), nullptr);
+    } else if (given_[i] == Given::pointer) {
+      bind(i, {CLGO_ARG_NULL, 0, 0}, nullptr, nullptr);
+    } else if (given_[i] == Given::other_object) {
+      clean = false;
     }
   }
+  return clean;
 }
 
 void Kernel::lend() {
@@ -112,12 +121,11 @@ void Kernel::set_indirect(std::vector<Ref<Object>> blocks) {
 
 Ref<Kernel> Kernel::clone() {
   const std::lock_guard lock(mutex_);
-  bind_stored();
-  // The stored arguments are all the state there is, so an older platform needs no driver's help.
+  // The stored arguments are all the state there is, so a new kernel serves as well as a clone.
+  const bool can_clone = bind_stored() && version >= cl_.clCloneKernel.since;
   Ref<Kernel> copy = make<Kernel>(
-      version >= cl_.clCloneKernel.since
-          ? cl_.clCloneKernel(get())
-          : cl_.clCreateKernel(info<cl_program>(get(), CL_KERNEL_PROGRAM), name_.c_str()),
+      can_clone ? cl_.clCloneKernel(get())
+                : cl_.clCreateKernel(info<cl_program>(get(), CL_KERNEL_PROGRAM), name_.c_str()),
       parent);
   copy->stored_ = stored_;
   if (!indirect_.empty()) copy->set_indirect(indirect_);

@@ -28,12 +28,14 @@ class Kernel final : public Owned<cl_kernel, CLGO_KERNEL> {
     Ref<Object> object;
   };
 
+  enum class Given : uint8_t { value, pointer, other_object };
+
   bool is_bound(uint32_t index, const clgo_arg& arg) const {
     const clgo_arg& bound = bound_[index];
     return bound.value == arg.value && bound.kind == arg.kind && bound.size == arg.size;
   }
   void bind(uint32_t index, const clgo_arg& arg, const char* blob, const Object* object);
-  void bind_stored();
+  bool bind_stored();
 
   const Driver& cl_ = driver();
   const std::string name_;
@@ -43,6 +45,7 @@ class Kernel final : public Owned<cl_kernel, CLGO_KERNEL> {
   // What the driver has, so that a launch sets only what changed. Ids never recur, so an equal id
   // is the same object.
   std::vector<clgo_arg> bound_;
+  std::vector<Given> given_;  // the kind of each argument that the driver was last given
   bool lent_ = false;
 };
 

@@ -1,4 +1,6 @@
 // Opens the ICD loader and lists what it offers.
+#include "loader.hpp"
+
 #include <cstdio>
 
 #include "clgo.hpp"
@@ -7,6 +9,9 @@
 #include <windows.h>
 #else
 #include <dlfcn.h>
+#endif
+#ifdef __linux__
+#include <link.h>
 #endif
 
 namespace clgo {
@@ -22,12 +27,16 @@ void* symbol(void* library, const char* name) {
   return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
 }
 
-bool open_library(void*& library, Loader& loader) {
-  library = LoadLibraryExA("OpenCL.dll", nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
-  if (library != nullptr) return true;
-  std::snprintf(loader.failure, sizeof loader.failure, "OpenCL.dll: error %lu", GetLastError());
-  return false;
+constexpr const char* kLibrary = "OpenCL.dll";
+
+// Returns null, with the reason in failure, if it cannot.
+void* open_library(const char* name, std::string& failure) {
+  void* library = LoadLibraryExA(name, nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+  if (library == nullptr) failure = name + (": error " + std::to_string(GetLastError()));
+  return library;
 }
+
+void* open_loader(std::string& failure) { return open_library(kLibrary, failure); }
 #else
 #ifdef __APPLE__
 constexpr const char* kLibrary = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
@@ -38,21 +47,48 @@ constexpr const char* kLibrary = "libOpenCL.so.1";
 
 void* symbol(void* library, const char* name) { return dlsym(library, name); }
 
-bool open_library(void*& library, Loader& loader) {
-  // A tool such as Oclgrind preloads its own OpenCL, and crashes beside a second one.
-  library = RTLD_DEFAULT;
-  if (symbol(library, "clGetPlatformIDs") != nullptr) return true;
-  library = dlopen(kLibrary, RTLD_NOW | RTLD_LOCAL);
-  if (library != nullptr) return true;
-  std::snprintf(loader.failure, sizeof loader.failure, "%s", dlerror());
+// Whether the program has no dynamic linker. glibc would open a library all the same, with a second
+// C library that the program's threads know nothing of.
+bool is_static() {
+#ifdef __linux__
+  const auto inspect_first = [](dl_phdr_info* program, size_t /*size*/, void* answer) {
+    for (int i = 0; i < program->dlpi_phnum; ++i) {
+      if (program->dlpi_phdr[i].p_type == PT_INTERP) *static_cast<bool*>(answer) = false;
+    }
+    return 1;
+  };
+  bool answer = true;
+  dl_iterate_phdr(inspect_first, &answer);
+  return answer;
+#else
   return false;
+#endif
+}
+
+// Returns null, with the reason in failure, if it cannot.
+void* open_library(const char* name, std::string& failure) {
+  if (is_static()) {
+    failure = "this program is statically linked, so it cannot load a driver; link it dynamically";
+    return nullptr;
+  }
+  void* library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+  if (library == nullptr) failure = dlerror();
+  return library;
+}
+
+void* open_loader(std::string& failure) {
+  // A tool such as Oclgrind preloads its own OpenCL, and crashes beside a second one.
+  if (symbol(RTLD_DEFAULT, "clGetPlatformIDs") != nullptr) return RTLD_DEFAULT;
+  return open_library(kLibrary, failure);
 }
 #endif
 
 Loader load() {
   Loader loader;
-  void* library = nullptr;
-  if (!open_library(library, loader)) return loader;
+  std::string failure;
+  void* library = open_loader(failure);
+  std::snprintf(loader.failure, sizeof loader.failure, "%s", failure.c_str());
+  if (!failure.empty()) return loader;
 #define CLGO_RESOLVE(name, since, linkage) loader.driver.name.address = symbol(library, #name);
   CLGO_ENTRY_POINTS(CLGO_RESOLVE)
 #undef CLGO_RESOLVE
@@ -79,6 +115,18 @@ const Driver& driver() {
   static const Loader loader = load();
   if (loader.failure[0] != '\0') throw Error(kNoLoader, loader.failure);
   return loader.driver;
+}
+
+std::string try_driver(const char* library) {
+  const SignalGuard guard(true);
+  std::string failure;
+  void* opened =
+      open_library(library, failure);  // stays open: drivers do not expect to be unloaded
+  if (opened != nullptr && symbol(opened, "clGetExtensionFunctionAddress") == nullptr &&
+      symbol(opened, "clIcdGetPlatformIDsKHR") == nullptr) {
+    return std::string(library) + " is not an OpenCL driver";
+  }
+  return failure;
 }
 
 std::vector<cl_platform_id> platforms() {

@@ -25,6 +25,7 @@ void note_freed_on_host([[maybe_unused]] int64_t bytes) {
 
 Memory::Memory(Handle<cl_mem> handle, Ref<Object> parent)
     : Owned(std::move(handle), std::move(parent)) {
+  is_pointer = info<cl_mem_object_type>(get(), CL_MEM_TYPE) == CL_MEM_OBJECT_BUFFER;
   if (info<cl_mem>(get(), CL_MEM_ASSOCIATED_MEMOBJECT) != nullptr) return;
   bytes_ = static_cast<int64_t>(info<size_t>(get(), CL_MEM_SIZE));
   context->count(&Usage::bytes, bytes_);
@@ -46,8 +47,11 @@ HostBlock::HostBlock(Ref<Object> context, size_t size)
   owner.attempt([&] {
     const Driver& cl = driver();
     pinned_ = cl.clCreateBuffer(owner.get(), CL_MEM_ALLOC_HOST_PTR, size, nullptr);
-    raw = cl.clEnqueueMapBuffer(owner.service_queue(), pinned_.get(), CL_TRUE,
-                                CL_MAP_READ | CL_MAP_WRITE, 0U, size, 0U, nullptr, nullptr);
+    cl_event mapped = nullptr;
+    raw = cl.clEnqueueMapBuffer(owner.pinning_queue(), pinned_.get(), CL_FALSE,
+                                CL_MAP_READ | CL_MAP_WRITE, 0U, size, 0U, nullptr, &mapped);
+    cl.clFlush.unchecked(owner.pinning_queue());
+    ready = make<Event>(Handle<cl_event>(mapped), parent, false);
   });
 }
 
@@ -57,13 +61,14 @@ HostBlock::~HostBlock() {
     return;
   }
   const Driver& cl = driver();
-  cl_command_queue queue = context->service_queue();
+  cl_command_queue queue = context->pinning_queue();
   cl.clEnqueueUnmapMemObject.unchecked(queue, pinned_.get(), raw, 0, nullptr, nullptr);
   cl.clFlush.unchecked(queue);
 }
 
 SvmBlock::SvmBlock(Ref<Object> context, cl_svm_mem_flags flags, size_t size)
     : Object(CLGO_SVM, nullptr, std::move(context)), bytes_(static_cast<int64_t>(size)) {
+  is_pointer = true;
   require(driver().clSVMAlloc);
   this->context->attempt([&] {
     raw = driver().clSVMAlloc(this->context->get(), flags, size, 0U);

@@ -138,7 +138,10 @@ Context::Context(Handle<cl_context> handle) : Owned(std::move(handle), nullptr) 
   for (cl_device_id device : devices) {
     unified = unified && info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
   }
-  service_queue_ = driver().clCreateCommandQueue(get(), devices[0], 0U);
+  spins_in_waits = info<std::string>(platform, CL_PLATFORM_NAME).rfind("NVIDIA", 0) == 0;
+  empty_queue_ = driver().clCreateCommandQueue(get(), devices[0], 0U);
+  if (!unified) pinning_queue_ = driver().clCreateCommandQueue(get(), devices[0], 0U);
+  count(&Usage::contexts, 1);
 }
 
 void Context::diagnose(cl_int status) noexcept {
@@ -146,8 +149,8 @@ void Context::diagnose(cl_int status) noexcept {
   const Driver& cl = driver();
   constexpr int kTries = 3;
   for (int i = 0; i < kTries; ++i) {
-    if (cl.clFlush.unchecked(service_queue()) == CL_SUCCESS &&
-        cl.clFinish.unchecked(service_queue()) == CL_SUCCESS) {
+    if (cl.clFlush.unchecked(empty_queue_.get()) == CL_SUCCESS &&
+        cl.clFinish.unchecked(empty_queue_.get()) == CL_SUCCESS) {
       return;
     }
   }

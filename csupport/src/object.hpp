@@ -58,7 +58,8 @@ class Object : public std::enable_shared_from_this<Object> {
   Context* context = nullptr;  // alive through parent; null for a platform or device
   cl_platform_id platform = nullptr;
   int version = 0;
-  clgo_id first_id = 0;  // the owner's id
+  clgo_id first_id = 0;     // the owner's id
+  bool is_pointer = false;  // to a kernel: a buffer or SVM block, and no image, pipe or sampler
   // For pooled memory, the only queue that may use it.
   Ref<Progress> tenant;
 

@@ -1,6 +1,7 @@
 #include "pool.hpp"
 
 #include <algorithm>
+#include <queue>
 
 namespace clgo {
 namespace {
@@ -10,6 +11,8 @@ constexpr uint64_t kClassesPerDoubling = 8;
 // A miss evicts old blocks until idle memory is at most this, or twice the peak in use.
 constexpr uint64_t kIdleAllowance = uint64_t{64} << 20;
 
+uintptr_t identity(const Ref<Progress>& user) { return reinterpret_cast<uintptr_t>(user.get()); }
+
 }  // namespace
 
 class Pool::Lease final : public Object {
@@ -17,6 +20,7 @@ class Pool::Lease final : public Object {
   Lease(Queue& queue, const Ref<Object>& block, uint64_t size)
       : Object(CLGO_MEMORY, block->raw, block), pool_(queue.pool), size_(size) {
     tenant = queue.progress;
+    is_pointer = true;
   }
   ~Lease() override {
     if (const Ref<Pool> pool = pool_.lock()) pool->put(parent, size_, tenant);
@@ -55,20 +59,32 @@ Ref<Object> Pool::lease(Queue& queue, uint64_t size, Ref<Object> fresh) {
   return lease;
 }
 
+// Takes the block out of the counts. The caller takes the entry off its shelf.
+Ref<Object> Pool::withdraw(Idle& idle, uint64_t size) {
+  idle_bytes_ -= size;
+  idle.block->context->count(&Usage::pooled, -static_cast<int64_t>(size));
+  return std::move(idle.block);
+}
+
 Ref<Object> Pool::take(const Queue& queue, uint64_t size) {
-  const auto found = idle_.find(size);
-  if (found == idle_.end()) return nullptr;
-  std::vector<Idle>& blocks = found->second;
-  for (auto idle = blocks.end(); idle != blocks.begin();) {
-    --idle;
-    if (idle->last_user != queue.progress && idle->last_user->completed < idle->last_command) {
-      continue;
-    }
-    Ref<Object> block = std::move(idle->block);
-    blocks.erase(idle);
-    idle_bytes_ -= size;
-    block->context->count(&Usage::pooled, -static_cast<int64_t>(size));
+  const auto own = idle_.find({size, identity(queue.progress)});
+  if (own != idle_.end() && !own->second.empty()) {
+    Ref<Object> block = withdraw(own->second.back(), size);
+    own->second.pop_back();
     return block;
+  }
+  auto next = idle_.lower_bound({size, 0});
+  while (next != idle_.end() && next->first.first == size) {
+    Shelf& shelf = next->second;
+    if (shelf.empty()) {
+      next = idle_.erase(next);
+    } else if (shelf.front().last_user->completed < shelf.front().last_command) {
+      ++next;
+    } else {
+      Ref<Object> block = withdraw(shelf.front(), size);
+      shelf.pop_front();
+      return block;
+    }
   }
   return nullptr;
 }
@@ -78,23 +94,31 @@ void Pool::put(Ref<Object> block, uint64_t size, Ref<Progress> user) {
   const uint64_t last_command = user->issued + (user->lent ? 1 : 0);
   const std::lock_guard lock(mutex_);
   block->context->count(&Usage::pooled, static_cast<int64_t>(size));
-  idle_[size].push_back({std::move(block), std::move(user), last_command, ++clock_});
+  Shelf& shelf = idle_[{size, identity(user)}];
+  shelf.push_back({std::move(block), std::move(user), last_command, ++clock_});
   idle_bytes_ += size;
   leased_bytes_ -= size;
 }
 
 std::vector<Ref<Object>> Pool::evict_down_to(uint64_t bytes) {
   std::vector<Ref<Object>> evicted;
+  if (idle_bytes_ <= bytes) return evicted;
+  using Age = std::pair<uint64_t, Label>;  // when a shelf's first block came back
+  std::priority_queue<Age, std::vector<Age>, std::greater<>> oldest;
+  for (const auto& [label, shelf] : idle_) {
+    if (!shelf.empty()) oldest.emplace(shelf.front().returned, label);
+  }
   while (idle_bytes_ > bytes) {
-    const auto age = [](const auto& entry) {
-      return entry.second.empty() ? UINT64_MAX : entry.second.front().returned;
-    };
-    auto& [size, blocks] = *std::min_element(
-        idle_.begin(), idle_.end(), [&](const auto& a, const auto& b) { return age(a) < age(b); });
-    evicted.push_back(std::move(blocks.front().block));
-    blocks.erase(blocks.begin());
-    idle_bytes_ -= size;
-    evicted.back()->context->count(&Usage::pooled, -static_cast<int64_t>(size));
+    const Label label = oldest.top().second;
+    oldest.pop();
+    Shelf& shelf = idle_.at(label);
+    evicted.push_back(withdraw(shelf.front(), label.first));
+    shelf.pop_front();
+    if (shelf.empty()) {
+      idle_.erase(label);
+    } else {
+      oldest.emplace(shelf.front().returned, label);
+    }
   }
   return evicted;
 }

@@ -5,6 +5,7 @@
 // those commands are known to have ended.
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "queue.hpp"
@@ -34,12 +35,19 @@ class Pool {
     uint64_t returned;  // on the pool's own clock
   };
 
+  // The idle blocks of one size that one queue used last, oldest first. So if another queue cannot
+  // take the first, it can take none.
+  using Shelf = std::deque<Idle>;
+  using Label =
+      std::pair<uint64_t, uintptr_t>;  // the size, and the address of the queue's Progress
+
   Ref<Object> take(const Queue& queue, uint64_t size);
+  Ref<Object> withdraw(Idle& idle, uint64_t size);
   void put(Ref<Object> block, uint64_t size, Ref<Progress> user);
   std::vector<Ref<Object>> evict_down_to(uint64_t bytes);
 
   std::mutex mutex_;
-  std::map<uint64_t, std::vector<Idle>> idle_;  // by size, oldest first
+  std::map<Label, Shelf> idle_;
   uint64_t clock_ = 0;
   uint64_t idle_bytes_ = 0;
   uint64_t leased_bytes_ = 0;

@@ -12,11 +12,11 @@ Queue::Queue(Handle<cl_command_queue> handle, Ref<Object> context)
 
 // PoCL leaves a failed event on the lists of those that it waited for, and touches it as they end.
 Queue::~Queue() {
-  std::vector<Ref<Object>> failed;
+  const auto failed = std::make_shared<std::vector<Ref<Event>>>();
   for (const Ref<Event>& event : held_) {
-    if (event->poll() && event->failed()) failed.push_back(event);
+    if (event->poll() && event->failed()) failed->push_back(event);
   }
-  if (failed.empty()) return;
+  if (failed->empty()) return;
   for (const Ref<Event>& event : held_) {
     if (!event->poll()) watcher().watch(event, 0, failed, Watcher::kLinger);
   }
@@ -29,6 +29,7 @@ void Queue::hold_predecessors(const Command& command) {
     held_.push_back(make<Event>(Handle<cl_event>(marker), *this, false));
   }
   held_.insert(held_.end(), command.after.begin(), command.after.end());
+  ++context->gates.commands_behind;
 }
 
 void Queue::disown() noexcept {
@@ -37,10 +38,8 @@ void Queue::disown() noexcept {
 }
 
 void Queue::throw_if_failed() {
-  if (!fates_.empty()) {
-    progress->fail(fates_.failure());
-    fates_.merge({});
-  }
+  if (fate_ != nullptr && !fate_->pending())
+    progress->fail(std::exchange(fate_, nullptr)->failure());
   if (const cl_int failure = progress->failure; failure != CL_SUCCESS) {
     context->check();
     throw Error(CLGO_FAILED, "an earlier command", failure);
@@ -57,9 +56,6 @@ void Queue::check() {
   context->check();
   const std::lock_guard lock(mutex_);
   drop_ended();
-  if (!in_order) {
-    for (const Ref<Event>& event : held_) event->poll();
-  }
   throw_if_failed();
 }
 
@@ -67,9 +63,10 @@ std::vector<cl_event> Queue::wait_list(const Command& command) {
   std::vector<cl_event> list;
   for (const Ref<Event>& event : command.after) {
     if (event->poll()) event->check();
-    if (const cl_int failure = event->fates().failure())
+    if (const cl_int failure = failure_of(event->fate)) {
       throw Error(CLGO_FAILED, "the command", failure);
-    if (event->unset()) context->gates.await(event.get());
+    }
+    event->await();
     list.push_back(event->get());
   }
   return list;
@@ -92,7 +89,7 @@ Ref<Event> Queue::submit_with_care(Command& command, void* enqueue, Thunk thunk)
 
   const uint64_t number = progress->issued.load(std::memory_order_relaxed) + 1;
   const bool hold = context->gates.any_awaited();
-  const bool record = context->timeline.recording() && !command.marker;
+  const bool record = context->timeline.recording() && !command.unrecorded;
   const bool needs_event = command.wants_event || hold || record || !command.keep.empty() ||
                            (in_order && number == next_mark_);
   if (hold) hold_predecessors(command);
@@ -104,28 +101,30 @@ Ref<Event> Queue::submit_with_care(Command& command, void* enqueue, Thunk thunk)
   note_issued(number);
   if (!needs_event) return nullptr;
 
-  const bool conclusive = in_order || command.marker;
-  Fates fates;
-  for (const Ref<Event>& earlier : command.after) fates.merge(earlier->fates());
-  fates_.merge(fates);
-  Ref<Event> event =
-      make<Event>(Handle<cl_event>(made), *this, conclusive, conclusive ? fates_ : fates);
+  const bool conclusive = in_order || command.after_all;
+  Ref<Fate> fate;
+  for (const Ref<Event>& earlier : command.after) fate = context->gates.join(fate, earlier->fate);
+  fate_ = context->gates.join(fate_, fate);
+  if (command.barrier)
+    barrier_fate_ = conclusive ? fate_ : context->gates.join(barrier_fate_, fate);
+  fate = conclusive ? fate_ : context->gates.join(barrier_fate_, fate);
+  Ref<Event> event = make<Event>(Handle<cl_event>(made), *this, conclusive, std::move(fate));
   if (conclusive) tail_ = event;
   if (hold) held_.push_back(event);
   if (record) context->timeline.add({event, first_id, command.label});
   if (!command.keep.empty()) {
-    watcher().watch(event, 0, std::move(command.keep));
+    watcher().watch(event, 0, std::make_shared<decltype(command.keep)>(std::move(command.keep)));
     driver().clFlush.unchecked(get());
   }
   return command.wants_event ? event : nullptr;
 }
 
-Ref<Event> Queue::mark(bool fresh) {
+Ref<Event> Queue::mark() {
   Ref<Event> event;
   {
     const std::lock_guard lock(mutex_);
     const uint64_t issued = progress->issued;
-    if (!progress->lent && !fresh) {
+    if (!progress->lent) {
       if (progress->completed == issued) return nullptr;
       event = tail_;
     }
@@ -135,7 +134,7 @@ Ref<Event> Queue::mark(bool fresh) {
   }
   if (event == nullptr) {
     Command marker;
-    marker.wants_event = marker.marker = true;
+    marker.wants_event = marker.after_all = marker.unrecorded = true;
     require(driver().clEnqueueMarkerWithWaitList);
     event = submit(marker, [this](cl_uint count, const cl_event* list, cl_event* made) {
       driver().clEnqueueMarkerWithWaitList(get(), count, list, made);

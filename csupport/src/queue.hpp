@@ -11,7 +11,9 @@ namespace clgo {
 struct Command {
   const char* label = "";
   bool wants_event = false;
-  bool marker = false;        // waits for every earlier command, even out of order
+  bool after_all = false;     // waits for every earlier command, even out of order
+  bool barrier = false;       // every later command waits for it, even out of order
+  bool unrecorded = false;    // is the core's own, and stays out of the timeline
   bool only_if_idle = false;  // is not enqueued, and has no event, if others may be ahead of it
   std::vector<Ref<Event>> after;
   std::vector<Ref<Object>> keep;  // must outlive the command, and the driver does not see to it
@@ -52,8 +54,7 @@ class Queue final : public Owned<cl_command_queue, CLGO_QUEUE> {
   }
 
   // A flushed event that ends after all that the queue holds now, or null if that has ended.
-  // With fresh, it is always a new marker.
-  Ref<Event> mark(bool fresh = false);
+  Ref<Event> mark();
   void flush();
 
   const Ref<Progress> progress = std::make_shared<Progress>();
@@ -84,10 +85,10 @@ class Queue final : public Owned<cl_command_queue, CLGO_QUEUE> {
 
   std::mutex mutex_;  // orders commands, and guards what follows
   Ref<Event> tail_;   // the latest command's event, if it is conclusive
-  // Commands that a user event may yet fail. PoCL aborts if it fails one whose event nobody
-  // holds, and reports the failure nowhere else. What each waits for is here too, before it.
+  // Commands that a gate may yet fail, each after the events that it waits for. See gates.hpp.
   std::deque<Ref<Event>> held_;
-  Fates fates_;  // of all commands so far
+  Ref<Fate> fate_;          // of all commands so far
+  Ref<Fate> barrier_fate_;  // of what every new command waits for, even out of order
   // An event costs less than a marker, so the command that a wait is expected to follow gets one.
   uint64_t last_mark_ = 0;
   uint64_t next_mark_ = 1;

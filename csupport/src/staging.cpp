@@ -30,7 +30,7 @@ size_t chunk_at(const clgo_transfer& transfer, uint64_t position) {
 
 Staging::~Staging() {
   for (Slot& slot : slots_) {
-    if (slot.busy != nullptr && !slot.busy->poll()) watcher().watch(slot.busy, 0, {slot.block});
+    if (slot.busy != nullptr && !slot.busy->poll()) watcher().watch(slot.busy, 0, slot.block);
   }
 }
 
@@ -57,13 +57,16 @@ Staging::Slot& Staging::slot_at(const clgo_transfer& transfer, uint64_t position
   return slots_[position / chunk_size(transfer) % kSlots];
 }
 
-char* Staging::reserve(Slot& slot, size_t size) {
-  if (slot.block == nullptr || slot.block->size < size) {
-    size_t capacity = kSmallestBlock;
-    while (capacity < size) capacity *= 2;
-    slot.block = make<HostBlock>(queue_.parent, capacity);
-  }
-  return slot.block->as<char*>();
+// Makes the slot's block large enough, and tells whether it is free. If not, slot.busy is to be
+// waited for.
+bool Staging::prepare(Slot& slot, size_t size) {
+  if (!ended(slot.busy)) return false;
+  if (slot.block != nullptr && slot.block->size >= size) return true;
+  size_t capacity = kSmallestBlock;
+  while (capacity < size) capacity *= 2;
+  slot.block = make<HostBlock>(queue_.parent, capacity);
+  slot.busy = slot.block->ready;
+  return ended(slot.busy);
 }
 
 Ref<Event> Staging::copy(const clgo_transfer& transfer, Object& memory, void* host, size_t size) {
@@ -89,8 +92,7 @@ void Staging::issue(clgo_transfer& transfer, Object& memory, Slot& slot, size_t 
 
 Staging::Step Staging::direct_step(clgo_transfer& transfer, Object& memory, char* host) {
   if (std::exchange(transfer.drained, 1) == 0) {
-    // A new marker shows that a CPU device also has a thread free of other queues' kernels.
-    const Ref<Event> marker = queue_.mark(queue_.context->unified);
+    const Ref<Event> marker = queue_.mark();
     if (!ended(marker)) return {false, marker};
   }
   const size_t size = std::min(kDirectPiece, transfer.size - transfer.issued);
@@ -112,9 +114,9 @@ Staging::Step Staging::write_step(clgo_transfer& transfer, Object& memory, const
   while (transfer.issued < transfer.size) {
     if (transfer.issued >= pause_at) return {};
     Slot& slot = slot_at(transfer, transfer.issued);
-    if (!ended(slot.busy)) return {false, slot.busy};
     const size_t size = chunk_at(transfer, transfer.issued);
-    parallel_copy(reserve(slot, size), host + transfer.issued, size, transfer.threads);
+    if (!prepare(slot, size)) return {false, slot.busy};
+    parallel_copy(slot.block->raw, host + transfer.issued, size, transfer.threads);
     issue(transfer, memory, slot, size);
   }
   for (const Slot& slot : slots_) {
@@ -130,9 +132,8 @@ Staging::Step Staging::read_step(clgo_transfer& transfer, Object& memory, char* 
     if (transfer.copied >= pause_at) return {};
     while (transfer.issued < transfer.size && transfer.issued - transfer.copied < ring_size) {
       Slot& slot = slot_at(transfer, transfer.issued);
-      if (!ended(slot.busy)) return {false, slot.busy};  // left by an abandoned transfer
       const size_t size = chunk_at(transfer, transfer.issued);
-      reserve(slot, size);
+      if (!prepare(slot, size)) return {false, slot.busy};
       issue(transfer, memory, slot, size);
     }
     const Slot& slot = slot_at(transfer, transfer.copied);

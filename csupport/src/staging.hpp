@@ -36,7 +36,7 @@ class Staging {
   Step read_step(clgo_transfer& transfer, Object& memory, char* host);
   Step direct_step(clgo_transfer& transfer, Object& memory, char* host);
   Slot& slot_at(const clgo_transfer& transfer, uint64_t position);
-  char* reserve(Slot& slot, size_t size);
+  bool prepare(Slot& slot, size_t size);
   Ref<Event> copy(const clgo_transfer& transfer, Object& memory, void* host, size_t size);
   void issue(clgo_transfer& transfer, Object& memory, Slot& slot, size_t size);
   bool ended(const Ref<Event>& event);

@@ -109,6 +109,12 @@ func abiLaunch(l *Launch, args []Arg, blob []byte, after []ID) result {
 		first[C.clgo_id](after), C.size_t(len(after))))
 }
 
+func abiStatus(event ID) result { return convert(C.clgo_status(C.clgo_id(event))) }
+
+func abiTryDriver(library, reason []byte) result {
+	return convert(C.clgo_try_driver(first[C.char](library), first[C.char](reason), C.size_t(len(reason))))
+}
+
 func abiSetStatus(event ID, status int32) result {
 	return convert(C.clgo_set_status(C.clgo_id(event), C.int32_t(status)))
 }
@@ -134,6 +140,10 @@ func abiNext(notices []Notice) []Notice {
 
 func abiTransferStep(t *transfer, host unsafe.Pointer) result {
 	return convert(C.clgo_transfer_step((*C.clgo_transfer)(unsafe.Pointer(t)), (*C.char)(host)))
+}
+
+func abiCopy(to, from []byte, threads uint32) {
+	C.clgo_copy(first[C.char](to), first[C.char](from), C.size_t(len(to)), C.uint32_t(threads))
 }
 
 func abiHostAlloc(context ID, size int) result {

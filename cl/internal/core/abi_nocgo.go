@@ -41,3 +41,6 @@ func abiPoolGet(ID, int, ID) result                        { return noCore }
 func abiReadUsage(ID, *Usage)                              {}
 func abiRecord(ID, int) result                             { return noCore }
 func abiNextRecord(ID, []byte) result                      { return noCore }
+func abiStatus(ID) result                                  { return noCore }
+func abiTryDriver([]byte, []byte) result                   { return noCore }
+func abiCopy([]byte, []byte, uint32)                       {}

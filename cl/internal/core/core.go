@@ -3,6 +3,8 @@
 package core
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"sync"
 )
@@ -88,3 +90,15 @@ func briefly(call func() result) result {
 
 func enter() { turnstile <- struct{}{} }
 func leave() { <-turnstile }
+
+// TryDriver loads a driver's library, and returns the reason if that fails.
+func TryDriver(library string) error {
+	reason := make([]byte, 1024)
+	if err := abiTryDriver(append([]byte(library), 0), reason).err; err != nil {
+		return err
+	}
+	if text, _, _ := bytes.Cut(reason, []byte{0}); len(text) > 0 {
+		return errors.New(string(text))
+	}
+	return nil
+}

@@ -19,7 +19,7 @@ type Transfer struct {
 	Offset        int
 	Host          []byte
 	Write         bool
-	Direct        bool // the device reaches Host at full speed as it is
+	Direct        bool // the device reaches it at full speed as it is
 }
 
 // Run performs the transfer. Once it has returned, nothing touches t.Host. A queue runs one
@@ -28,12 +28,7 @@ func (t *Transfer) Run(ctx context.Context) error {
 	state := transfer{
 		queue: t.Queue.ID(), memory: t.Memory.ID(),
 		offset: uint64(t.Offset), size: uint64(len(t.Host)),
-		write: flag(t.Write), direct: flag(t.Direct), threads: 1,
-	}
-	if len(t.Host) >= 1<<20 {
-		// The copy threads spin, so some cores are left to the driver and the program.
-		cores := runtime.GOMAXPROCS(0)
-		state.threads = uint32(cores - cores/4)
+		write: flag(t.Write), direct: flag(t.Direct), threads: copyThreads(len(t.Host)),
 	}
 	defer runtime.KeepAlive(t)
 	for {
@@ -53,6 +48,32 @@ func (t *Transfer) Run(ctx context.Context) error {
 	}
 }
 
+// LargeTransfer is the size from which a transfer is worth more than one command or thread.
+const LargeTransfer = 1 << 20
+
+func copyThreads(size int) uint32 {
+	if size < LargeTransfer {
+		return 1
+	}
+	// The copy threads spin, so some cores are left to the driver and the program.
+	cores := runtime.GOMAXPROCS(0)
+	return uint32(cores - cores/4)
+}
+
+// Copy copies between slices of one length on several threads. It stops early if ctx ends.
+func Copy(ctx context.Context, to, from []byte) error {
+	for len(to) > 0 {
+		if err := Acquire(ctx, turnstile); err != nil {
+			return err
+		}
+		size := min(len(to), 64<<20)
+		abiCopy(to[:size], from[:size], copyThreads(size))
+		leave()
+		to, from = to[size:], from[size:]
+	}
+	return nil
+}
+
 func flag(set bool) uint32 {
 	if set {
 		return 1
@@ -61,12 +82,19 @@ func flag(set bool) uint32 {
 }
 
 // AllocHost allocates pinned host memory, whose address Raw returns.
-func AllocHost(context *Handle, size int) (ID, error) {
+func AllocHost(owner *Handle, size int) (ID, error) {
 	enter()
-	defer leave()
-	r := abiHostAlloc(context.ID(), size)
-	runtime.KeepAlive(context)
-	return ID(r.value), r.err
+	r := abiHostAlloc(owner.ID(), size)
+	leave()
+	runtime.KeepAlive(owner)
+	if r.event != 0 {
+		r.err = sleepOn(context.Background(), r.event)
+	}
+	if r.err != nil {
+		ID(r.value).Release()
+		return 0, r.err
+	}
+	return ID(r.value), nil
 }
 
 // AllocSVM allocates shared virtual memory, whose address Raw returns.
@@ -101,7 +129,7 @@ func PoolGet(queue *Handle, size int, fresh ID) (ID, error) {
 func PoolTrim(context ID) { abiPoolTrim(context) }
 
 // A Usage is a clgo_usage.
-type Usage struct{ Bytes, Pooled, Hits, Misses int64 }
+type Usage struct{ Bytes, Pooled, Hits, Misses, Contexts int64 }
 
 // ReadUsage returns the counters of a context, or of the process for zero.
 func ReadUsage(context ID) (usage Usage) {

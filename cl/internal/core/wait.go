@@ -107,12 +107,14 @@ func Await(ctx context.Context, h *Handle) error {
 	if err := sleepOn(ctx, event); err != nil {
 		return err
 	}
-	return Recheck(h)
+	return Recheck(ctx, h)
 }
 
 // Recheck is Check at the end of a wait, during which h may have been released.
-func Recheck(h *Handle) error {
-	enter()
+func Recheck(ctx context.Context, h *Handle) error {
+	if err := Acquire(ctx, turnstile); err != nil {
+		return err
+	}
 	defer leave()
 	if err := Check(h); err != nil && err.(*Error).Status != Stale {
 		return err
@@ -160,4 +162,11 @@ func Acquire(ctx context.Context, semaphore chan<- struct{}) error {
 func SetStatus(event *Handle, status int32) error {
 	defer runtime.KeepAlive(event)
 	return abiSetStatus(event.ID(), status).err
+}
+
+// Status returns an event's execution status, which shows a failed user event that it depends on.
+func Status(event *Handle) (int32, error) {
+	r := briefly(func() result { return abiStatus(event.ID()) })
+	runtime.KeepAlive(event)
+	return int32(r.value), r.err
 }

@@ -96,6 +96,8 @@ cl_int property(void* object, cl_uint name, cl_uint index, Reply reply) {
       return reply(cl_ulong{0});
     case CL_MEM_ASSOCIATED_MEMOBJECT:
       return reply(cl_mem{});
+    case CL_MEM_TYPE:
+      return reply(cl_mem_object_type{CL_MEM_OBJECT_BUFFER});
     case CL_MEM_SIZE:
       return reply(thing(object)->bytes.size());
     case CL_PROGRAM_KERNEL_NAMES:

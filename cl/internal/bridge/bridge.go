@@ -1,0 +1,16 @@
+// Package bridge is what package cl offers to clgo's other packages, and to nobody else.
+package bridge
+
+// Unfilled is a cl.MemFlag with which cl.NewBuffer leaves the elements undefined. Filling them
+// waits for the device, which a call with a deadline must not do.
+const Unfilled = 1 << 30
+
+// A Type is what a kernel's parameter holds or points to, once typedefs and enums are resolved.
+type Type struct {
+	Scalar string // the Go type, such as "float32"; empty for a struct or an unknown type
+	Width  int    // 1 for a scalar, and more for a vector
+	Size   int    // in bytes, which for an array is that of all its elements; zero if unknown
+}
+
+// ParamType describes a parameter of a *cl.Kernel. Package cl sets it.
+var ParamType func(kernel any, index int) Type
