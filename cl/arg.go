@@ -75,7 +75,7 @@ func (k *Kernel) packAll(packed []core.Arg, blob []byte, args []any) (_ []byte, 
 			}
 		}
 		switch {
-		case plan.shortcut == aBuffer && data != nil && (*MemObject)(data).h.Live() && (*MemObject)(data).kind == MemObjectTypeBuffer:
+		case plan.shortcut == aBuffer && data != nil && (*MemObject)(data).isPlainBuffer():
 			out.Kind, out.Value = core.ArgObject, uint64((*MemObject)(data).h.ID())
 		case plan.shortcut == fourBytes:
 			out.Kind, out.Size, out.Value = core.ArgWord, 4, uint64(binary.LittleEndian.Uint32((*[4]byte)(data)[:]))
@@ -90,6 +90,11 @@ func (k *Kernel) packAll(packed []core.Arg, blob []byte, args []any) (_ []byte, 
 		}
 	}
 	return blob, nil
+}
+
+// isPlainBuffer reports whether m is a live buffer that needs no further check as an argument.
+func (m *MemObject) isPlainBuffer() bool {
+	return m.h.Live() && m.kind == MemObjectTypeBuffer && m.hostAlignment == 0
 }
 
 func (k *Kernel) signature() string {
@@ -120,6 +125,8 @@ func (p *param) pack(a *argType, data unsafe.Pointer, blob []byte) (arg core.Arg
 		m := (*MemObject)(data)
 		if arg, err = objectArg(m.handle(), core.Memory); err == nil && !p.takes(m.kind) {
 			err = refuse(ErrInvalidMemObject, "got a memory object of type %v; %s", m.kind, p.advice())
+		} else if err == nil && m.hostAlignment != 0 && p.class == takesBuffer {
+			err = checkAlignment(m.hostAlignment, p.alignment(), p.info.TypeName)
 		}
 	case isSVM:
 		arg, err = objectArg((*svmBlock)(data).handle(), core.SVM)
@@ -182,7 +189,7 @@ func (p *param) convert(a *argType, data unsafe.Pointer) (core.Arg, error) {
 	case scalar == reflect.Float32:
 		word = uint64(math.Float32bits(float32(float)))
 		fits = math.IsInf(float64(float32(float)), 0) == math.IsInf(float, 0)
-	case p.isHalf():
+	case p.half:
 		word, fits = halfBits(float)
 	case scalar <= reflect.Int64:
 		fits = !huge && whole<<spare>>spare == whole

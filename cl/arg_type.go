@@ -39,9 +39,10 @@ type argType struct {
 	goType  reflect.Type
 	class   argClass
 	kind    reflect.Kind
-	size    int        // of the value, or of a buffer's elements
-	element vectorType // likewise
-	packed3 bool       // the elements are arrays of three, which lack a vector's padding
+	size    int          // of the value, or of a buffer's elements
+	element vectorType   // likewise
+	scalar  reflect.Kind // what arrays of any length in a buffer are made of, unless that is a struct
+	packed3 bool         // the elements are arrays of three, which lack a vector's padding
 }
 
 var argTypes sync.Map // from reflect.Type to *argType
@@ -71,6 +72,10 @@ func argTypeOf(t reflect.Type) *argType {
 		}
 		element := t.Elem().Field(0).Type.Elem()
 		a.size, a.element = int(element.Size()), vectorTypeOf(element)
+		for element.Kind() == reflect.Array {
+			element = element.Elem()
+		}
+		a.scalar = vectorTypeOf(element).scalar
 		a.packed3 = a.element.width == 3 && a.size != a.element.size()
 	case a.kind == reflect.Int || a.kind == reflect.Uint:
 		a.class = isInt
@@ -93,33 +98,24 @@ func (p *param) converts(a *argType) bool {
 	if p.class != takesValue || p.element.width != 1 {
 		return false
 	}
-	return a.class == isInt || a.kind == reflect.Float64 && (p.element.scalar == reflect.Float32 || p.isHalf())
+	return a.class == isInt || a.kind == reflect.Float64 && (p.element.scalar == reflect.Float32 || p.half)
 }
-
-func (p *param) isHalf() bool { return p.info.TypeName == "half" }
 
 // accepts reports whether arguments of type a can suit the parameter. A lenient check, SetArg's,
 // lets the bits of any value of the right size through, as OpenCL does.
 func (p *param) accepts(a *argType, lenient bool) bool {
-	unknown := p.info.Name == ""
+	mayBeObject := p.class == takesObject || p.class == takesValue && p.info.Name == ""
 	switch a.class {
 	case isNil:
 		return p.class == takesBuffer
 	case isLocal:
 		return p.mayBeLocal()
 	case isBuffer, isSVM:
-		if p.class != takesBuffer || lenient {
-			return p.class == takesBuffer
-		}
-		if !p.element.known() {
-			return p.size == 0 || a.size == p.size || a.element.known() // numbers may make up a struct
-		}
-		sameWidth := a.element.width == p.element.width && !a.packed3
-		return p.holds(a.element.scalar) && (sameWidth || a.element.width == 1 || p.element.width == 1)
+		return p.class == takesBuffer && (lenient || p.pointsTo(a))
 	case isMemObject:
-		return p.class == takesBuffer || p.class == takesImage || p.class == takesPipe || unknown && p.class == takesValue
+		return p.class == takesBuffer || p.class == takesImage || p.class == takesPipe || mayBeObject
 	case isSampler:
-		return p.class == takesSampler || unknown && p.class == takesValue
+		return p.class == takesSampler || mayBeObject
 	case isQueue:
 		return p.class == takesQueue
 	case isInt:

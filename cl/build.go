@@ -3,12 +3,10 @@ package cl
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
 	"strings"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
-	"github.com/clgo-dev/clgo/cl/internal/diskcache"
 	"github.com/clgo-dev/clgo/cl/internal/source"
 )
 
@@ -39,9 +37,13 @@ func (c *Context) Build(ctx context.Context, source string, opts ...BuildOption)
 	return p, wrap("build", err)
 }
 
-// BuildFS is [Context.Build] for a file and those that it includes, all from fsys: an embed.FS, or
-// os.DirFS for a folder. A name in quotes is looked for beside the including file and then at the
-// root, and one in angle brackets at the root. The files may total 16 MiB, and nest 64 deep.
+// BuildFS is [Context.Build] for a file and those that it includes, from fsys: an embed.FS, or
+// os.DirFS for a folder. A name in quotes is looked for beside the including file. Then any name is
+// looked for at the root, and in the folders of -I flags, which are those of fsys if it has them.
+// The files may total 16 MiB, and nest 64 deep.
+//
+// If only the compiler can tell what is included, as with #include MACRO or __has_include, it reads
+// copies of the files from a temporary folder.
 func (c *Context) BuildFS(ctx context.Context, fsys fs.FS, name string, opts ...BuildOption) (*Program, error) {
 	p, err := c.build(orBackground(ctx), func(o source.Options) (*source.Unit, error) {
 		return source.FromFS(fsys, name, o)
@@ -65,23 +67,13 @@ func (c *Context) build(ctx context.Context, load loader, opts []BuildOption) (*
 			opt(&options)
 		}
 	}
-	unit, err := load(options.Options)
-	if err != nil {
-		return nil, &cause{err.Error(), []error{ErrInvalidValue, err}}
-	}
 	type outcome struct {
 		program *Program
 		err     error
 	}
 	done := make(chan outcome)
 	go func() {
-		p, err := c.buildUnit(ctx, unit, options.Flags)
-		if err == nil {
-			if err = p.learnTypes(ctx, unit, options.Flags); err != nil {
-				p.Release()
-				p = nil
-			}
-		}
+		p, err := c.loadAndBuild(ctx, load, options.Options)
 		select {
 		case done <- outcome{p, err}:
 		case <-ctx.Done():
@@ -99,49 +91,51 @@ func (c *Context) build(ctx context.Context, load loader, opts []BuildOption) (*
 // buildTurns keeps builds whose callers have given up from queueing for the compiler.
 var buildTurns = make(chan struct{}, cap(compileJobs))
 
-func (c *Context) buildUnit(ctx context.Context, unit *source.Unit, flags string) (*Program, error) {
+func (c *Context) loadAndBuild(ctx context.Context, load loader, options source.Options) (*Program, error) {
+	unit, err := load(options)
+	if err != nil {
+		return nil, &cause{err.Error(), []error{ErrInvalidValue, err}}
+	}
 	if err := core.Acquire(ctx, buildTurns); err != nil {
 		return nil, err
 	}
 	defer func() { <-buildTurns }()
-	finish := func(p *Program, err error) (*Program, error) {
-		if err != nil {
-			return nil, err
-		}
-		p.lines = unit.Lines
-		if err := p.run("clBuildProgram", nil, flags, nil, nil); err != nil {
-			p.Release()
-			if is(err, ErrInvalidBuildOptions) {
-				err = refuse(ErrInvalidBuildOptions, "the compiler does not accept the flags %q", flags)
-			}
-			return nil, err
-		}
-		return p, nil
-	}
-	// The key cannot cover files that the driver finds by itself.
-	if c.cache == nil || unit.Open || strings.Contains(flags, "-include") {
-		return finish(c.fromSource(unit.Text))
-	}
-	key := c.cacheKey(unit.Text, flags)
-	if binaries := c.cache.Get(key); binaries != nil {
-		if p, err := finish(c.fromBinaries(c.devices, binaries)); err == nil {
-			return p, nil
-		}
-	}
-	p, err := finish(c.fromSource(unit.Text))
-	if err == nil {
-		if binaries, err := p.Binaries(); err == nil {
-			c.cache.Put(key, binaries)
-		}
-	}
-	return p, err
+	return c.buildUnit(ctx, unit, options.Flags)
 }
 
-func (c *Context) cacheKey(text, flags string) diskcache.Key {
-	parts := []string{text, flags}
-	for _, d := range c.devices {
-		parts = append(parts, d.platform.Name(), d.platform.Version(), d.Name(), d.Version(), d.DriverVersion(),
-			fmt.Sprint(d.VendorID()), d.Extensions())
+func (c *Context) compileAndDescribe(ctx context.Context, unit *source.Unit, flags string, forCache bool) (*Program, error) {
+	p, err := c.compileUnit(unit, flags)
+	if err != nil {
+		return nil, err
 	}
-	return diskcache.KeyOf(parts...)
+	if err := p.describe(ctx, unit, flags, forCache); err != nil {
+		p.Release()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (c *Context) compileUnit(unit *source.Unit, flags string) (*Program, error) {
+	staged, err := unit.Stage()
+	if err != nil {
+		return nil, err
+	}
+	defer staged.Remove()
+	p, err := c.fromSource(staged.Text)
+	if err != nil {
+		return nil, err
+	}
+	p.lines, p.addedFlags = staged.Lines, staged.Flags
+	if staged.Flags != "" {
+		p.unit = unit
+	}
+	err = p.run("clBuildProgram", nil, flags, nil, nil)
+	if log, _ := err.(BuildError); is(err, ErrInvalidBuildOptions) || refusedFlags(string(log)) {
+		err = refuse(ErrInvalidBuildOptions, "the compiler does not accept the flags %q", flags)
+	}
+	if err != nil {
+		p.Release()
+		return nil, err
+	}
+	return p, nil
 }

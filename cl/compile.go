@@ -32,7 +32,7 @@ func compile(entry string, args ...any) (uint64, error) {
 // BuildProgram compiles and links the program for some of its devices, or for all if there are none.
 // If the source is at fault, the error is a [BuildError]. A program with kernels cannot be rebuilt.
 func (p *Program) BuildProgram(devices []*Device, options string) error {
-	return bare("build", p.run("clBuildProgram", devices, options, nil, nil))
+	return bare("build", p.runAgain("clBuildProgram", devices, options, nil, nil))
 }
 
 // Compile compiles the program without linking it, for [Context.LinkProgram]. headers holds the
@@ -56,7 +56,36 @@ func (p *Program) Compile(devices []*Device, options string, headers map[string]
 		defer header.Release()
 		programs = append(programs, header)
 	}
-	return wrap(op, p.run("clCompileProgram", devices, options, handles(programs), names, nil, nil))
+	return wrap(op, p.runAgain("clCompileProgram", devices, options, handles(programs), names, nil, nil))
+}
+
+// runAgain is run for a program that may have come from Build.
+func (p *Program) runAgain(entry string, devices []*Device, options string, rest ...any) error {
+	if !p.handle().Live() || p.unit == nil {
+		return p.run(entry, devices, options, rest...)
+	}
+	if err := cmp.Or(among(p.devices, "program", devices), text("options", options)); err != nil {
+		return err
+	}
+	staged, err := p.unit.Stage()
+	if err != nil {
+		return err
+	}
+	defer staged.Remove()
+	id, err := compile("clCreateProgramWithSource", p.context.handle(), 1, []string{staged.Text}, nil)
+	if err != nil {
+		return err
+	}
+	fresh := new(core.Handle)
+	fresh.Init(core.ID(id), core.Program, nil)
+	p.mu.Lock()
+	p.rebuilt.Swap(fresh).Release()
+	p.built, p.notes, p.lines, p.addedFlags = nil, nil, staged.Lines, staged.Flags
+	p.mu.Unlock()
+	if !p.h.Live() { // it was released meanwhile
+		fresh.Release()
+	}
+	return p.run(entry, devices, options, rest...)
 }
 
 // run builds or compiles. rest is the entry point's arguments after the options.
@@ -70,31 +99,33 @@ func (p *Program) run(entry string, devices []*Device, options string, rest ...a
 	if p.origin == ProgramFromLink || p.origin == ProgramFromBuiltInKernels {
 		return refuse(ErrInvalidOperation, "a linked program, or one of built-in kernels, cannot be built")
 	}
+	if err := p.devices[0].platform.checkCompilerRoom(); err != nil {
+		return err
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	try := func(options string) error {
-		_, err := compile(entry, append([]any{p.handle(), handles(devices), options}, rest...)...)
+		_, err := compile(entry, append([]any{p.handle(), handles(devices), p.addedFlags + options}, rest...)...)
 		return err
 	}
 	err := try(strings.TrimRight(options, "\x00") + " " + argInfoOption)
 	if len(devices) == 0 {
 		devices = p.devices
 	}
-	// With argument info, NVIDIA's compiler writes bad assembly for a kernel without parameters.
-	if err != nil && strings.Contains(p.log(devices[0]).orZero(), "Parsing error near '}'") {
+	if err != nil && brokeOnArgInfo(p.log(devices[0]).orZero()) {
 		err = try(options)
 	}
 	switch {
 	case err == nil:
-		p.types = nil
+		p.notes = nil
 		p.built = slices.DeleteFunc(slices.Clone(p.devices), func(d *Device) bool {
 			return entry != "clBuildProgram" || !slices.Contains(devices, d)
 		})
 	case is(err, ErrBuildProgramFailure, ErrCompileProgramFailure):
-		p.built = nil
+		p.built, p.notes = nil, nil
 		return p.failure(devices, err)
 	case is(err, ErrInvalidBuildOptions, ErrInvalidCompilerOptions):
-		p.built = nil
+		p.built, p.notes = nil, nil
 	}
 	return err
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/clgo-dev/clgo/cl/internal/icd"
 )
 
 // A candidate is a device with its place among the platforms.
@@ -18,6 +20,9 @@ type candidate struct {
 func survey() (found []candidate, problems []string, err error) {
 	all, err := platforms()
 	if statusError(statusOf(err)) == ErrPlatformNotFound || err == nil && len(all) == 0 {
+		if failures := driverFailures(); failures != nil {
+			return nil, nil, refuse(ErrPlatformNotFound, "no OpenCL driver can be loaded:\n\t%s", strings.Join(failures, "\n\t"))
+		}
 		return nil, nil, refuse(ErrPlatformNotFound, "no OpenCL driver is installed; install the GPU's driver, "+
 			"or pocl-opencl-icd to run on the CPU (\"clgo doctor\" finds what is missing)")
 	}
@@ -112,5 +117,15 @@ func describe(found []candidate, problems []string) string {
 	for _, c := range found {
 		lines = append(lines, fmt.Sprintf("%s %s (%v)", c.index, c.device.Name(), c.device.Type()))
 	}
-	return strings.Join(append(lines, problems...), "\n\t")
+	return strings.Join(slices.Concat(lines, problems, driverFailures()), "\n\t")
+}
+
+// driverFailures says why drivers that are registered cannot be loaded.
+func driverFailures() (failures []string) {
+	for _, driver := range icd.Drivers() {
+		if driver.Err != nil {
+			failures = append(failures, driver.Err.Error())
+		}
+	}
+	return failures
 }

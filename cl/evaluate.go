@@ -6,25 +6,25 @@ import (
 	"strings"
 )
 
-// evaluate computes integer expressions of OpenCL C on the device. build compiles a kernel's code
-// after whatever the expressions mention. They may use clgo_out as a global address.
-func (q *CommandQueue) evaluate(ctx context.Context, expressions []string, build func(code string) (*Program, error)) ([]uint64, error) {
+// evaluator is a kernel that computes integer expressions of OpenCL C. It goes after whatever they
+// mention, and they may use clgo_out as a global address.
+func evaluator(expressions []string) string {
 	var code strings.Builder
 	code.WriteString("\n\n__kernel void clgo_evaluate(__global ulong *clgo_out) {\n")
 	for i, expression := range expressions {
 		fmt.Fprintf(&code, "clgo_out[%d] = %s;\n", i, expression)
 	}
-	program, err := build(code.String() + "}\n")
-	if err != nil {
-		return nil, err
-	}
-	defer program.Release()
+	return code.String() + "}\n"
+}
+
+// evaluate runs a program's evaluator, which has this many expressions.
+func (q *CommandQueue) evaluate(ctx context.Context, program *Program, count int) ([]uint64, error) {
 	kernel, err := program.CreateKernel("clgo_evaluate")
 	if err != nil {
 		return nil, err
 	}
 	defer kernel.Release()
-	out, err := NewBuffer[uint64](q.context, len(expressions))
+	out, err := NewBuffer[uint64](q.context, count)
 	if err != nil {
 		return nil, err
 	}

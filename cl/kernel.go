@@ -11,12 +11,13 @@ import (
 
 // A Kernel is one kernel function of a built program.
 type Kernel struct {
-	h       core.Handle
-	context *Context
-	program *Program // nil if the kernel was adopted
-	name    string
-	params  []param
-	builds  []kernelBuild
+	h          core.Handle
+	context    *Context
+	program    *Program // nil if the kernel was adopted
+	name       string
+	params     []param
+	builds     []kernelBuild
+	attributes *string // if the program's notes have them
 }
 
 // A kernelBuild is a kernel on one device.
@@ -26,18 +27,6 @@ type kernelBuild struct {
 }
 
 func (k *Kernel) handle() *core.Handle { return &orEmpty(k).h }
-
-// PoCL puts this before a kernel or parameter that has a built-in function's name, such as step.
-const renamed = "_cl_"
-
-func sourceName(name string) string { return strings.TrimPrefix(name, renamed) }
-
-func sourceNames(names []string) (all []string) {
-	for _, name := range names {
-		all = append(all, sourceName(name))
-	}
-	return all
-}
 
 // CreateKernel returns the kernel with this name. If there is none, the error lists the program's.
 func (p *Program) CreateKernel(name string) (*Kernel, error) {
@@ -81,6 +70,10 @@ func (p *Program) createKernels() ([]*Kernel, error) {
 		return nil, err
 	}
 	defer unlock()
+	// Mesa's driver refuses to create no kernels.
+	if count := p.info(opencl.CL_PROGRAM_NUM_KERNELS).size(); count.err == nil && count.value == 0 {
+		return nil, nil
+	}
 	raws, err := enumerate[uintptr]("clCreateKernelsInProgram", p.handle())
 	if err != nil {
 		return nil, err
@@ -119,13 +112,16 @@ func newKernel(id core.ID, c *Context, p *Program, devices []*Device) (_ *Kernel
 		}
 		k.builds = append(k.builds, kernelBuild{d, local.value})
 	}
+	noted, hasNotes := p.notesOrNone().Kernels[k.name]
+	if hasNotes = hasNotes && len(noted.Params) == len(k.params); hasNotes {
+		k.attributes = &noted.Attributes
+	}
 	for i := range k.params {
-		param := &k.params[i]
-		if err := param.load(k, i); err != nil {
-			return nil, err
+		if hasNotes {
+			k.params[i].info = noted.Params[i]
 		}
-		if t, ok := orEmpty(p).types[param.typeName()]; ok {
-			param.size, param.element = t.size, t.builtin
+		if err := k.params[i].load(k, i); err != nil {
+			return nil, err
 		}
 	}
 	return k, nil
@@ -137,7 +133,7 @@ func (k *Kernel) Clone() (*Kernel, error) {
 	if err != nil {
 		return nil, wrap(k.operation("clone"), err)
 	}
-	clone := &Kernel{context: k.context, program: k.program, name: k.name, builds: k.builds}
+	clone := &Kernel{context: k.context, program: k.program, name: k.name, builds: k.builds, attributes: k.attributes}
 	clone.h.Init(id, core.Kernel, k.context.counters)
 	clone.params = make([]param, len(k.params))
 	for i := range k.params {

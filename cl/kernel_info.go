@@ -14,6 +14,9 @@ func (k *Kernel) NumArgs() (int, error) { return k.info(opencl.CL_KERNEL_NUM_ARG
 
 // Attributes is the text of the kernel's __attribute__ declarations.
 func (k *Kernel) Attributes() (string, error) {
+	if k.handle().Live() && k.attributes != nil {
+		return *k.attributes, nil
+	}
 	return k.info(opencl.CL_KERNEL_ATTRIBUTES).string().get()
 }
 
@@ -26,6 +29,9 @@ func (k *Kernel) ReferenceCount() (int, error) {
 func (k *Kernel) ArgName(index int) (string, error) {
 	if err := k.checkIndex(index); err != nil {
 		return "", wrap("query", err)
+	}
+	if name := k.params[index].info.Name; name != "" {
+		return name, nil
 	}
 	return then(ask("clGetKernelArgInfo", k.handle(), index, opencl.CL_KERNEL_ARG_NAME).string(), sourceName).bare()
 }

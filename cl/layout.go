@@ -90,5 +90,10 @@ func measure(ctx context.Context, q *CommandQueue, declarations, typeName string
 		member := strings.Replace(f.cName, "value", "(*(global "+typeName+" *)clgo_out)", 1)
 		questions = append(questions, "(global char *)&"+member+" - (global char *)clgo_out", "sizeof("+member+")")
 	}
-	return q.evaluate(ctx, questions, func(code string) (*Program, error) { return q.context.Build(ctx, declarations+code) })
+	program, err := q.context.Build(ctx, declarations+evaluator(questions))
+	if err != nil {
+		return nil, err
+	}
+	defer program.Release()
+	return q.evaluate(ctx, program, len(questions))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,89 +11,112 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/source"
 )
 
-// A namedType is what the compiler says of a struct or typedef. Argument info gives only the name,
-// and PoCL takes a value of any size for it.
+// A namedType is what the compiler says of a struct, typedef or enum. Argument info gives only the
+// name, and PoCL takes a value of any size for it.
 type namedType struct {
-	size    int
-	builtin vectorType // what it stands for, if that is a scalar or vector
+	Size, Alignment int
+	Builtin         string // what it stands for or is an array of, if that is a built-in type
 }
 
-var (
-	declaresType = regexp.MustCompile(`\b(typedef|struct|union|enum)\b`)
-	typeName     = regexp.MustCompile(`^((struct|union|enum) )?\w+$`)
-)
+var declaresType = regexp.MustCompile(`\b(typedef|struct|union|enum)\b`)
 
-// typeName is the struct or typedef that the parameter holds or points to, or "".
-func (p *param) typeName() string {
-	name, pointer := strings.CutSuffix(p.info.TypeName, "*")
-	name = strings.TrimSpace(name)
-	if p.element.known() || name == "void" || !typeName.MatchString(name) || p.class != takesValue && !(pointer && p.class == takesBuffer) {
-		return ""
+// askAboutTypes builds the unit once more, with a kernel that describes the types. It leaves out
+// those that have no size, and those on which the devices differ.
+func (c *Context) askAboutTypes(ctx context.Context, unit *source.Unit, flags string, names []string) (map[string]namedType, error) {
+	types := map[string]namedType{}
+	if len(names) == 0 {
+		return types, nil
 	}
-	return name
-}
-
-// learnTypes asks about the named types among the kernels' parameters, if there are any, by building
-// the unit once more with a kernel that describes them. Devices can differ, so it needs a single one.
-func (p *Program) learnTypes(ctx context.Context, unit *source.Unit, flags string) error {
-	if len(p.devices) != 1 || !unit.Open && !declaresType.MatchString(unit.Text) {
-		return nil
-	}
-	names, err := p.typeNames()
-	if err != nil || len(names) == 0 {
-		return err
-	}
-	q, err := p.context.serviceQueue()
-	if err != nil {
-		return err
-	}
-	builtins := builtinTypes(p.devices[0])
+	builtins := c.builtinTypes()
 	var questions []string
 	for _, name := range names {
-		var index strings.Builder
-		for i, builtin := range builtins {
-			// The size sees through "#define double float".
-			fmt.Fprintf(&index, "__builtin_types_compatible_p(%s, %s) && sizeof(%[1]s) == %[3]d ? %d : ",
-				name, builtin, parseVectorType(builtin).size(), i)
-		}
-		questions = append(questions, "sizeof("+name+")", fmt.Sprint(index.String(), len(builtins)))
+		questions = append(questions, "sizeof("+name+")", "__alignof__("+name+")", whichBuiltin(name, builtins))
 	}
-	answers, err := q.evaluate(ctx, questions, func(code string) (*Program, error) {
-		return p.context.buildUnit(ctx, &source.Unit{Text: unit.Text + code, Open: unit.Open}, strings.TrimSpace(flags+" -w"))
-	})
-	if is(err, ErrBuildProgramFailure) {
-		return nil // a type is incomplete, or the compiler lacks the built-in function
+	program, err := c.compileUnit(unit.Followed(evaluator(questions)), strings.TrimSpace(flags+" -w"))
+	if log, ok := err.(BuildError); ok && len(log.Diagnostics()) > 0 {
+		return c.askAboutHalves(ctx, unit, flags, names) // one of them is incomplete
 	} else if err != nil {
-		return err
+		return nil, err
 	}
-	p.types = map[string]namedType{}
-	for i, name := range names {
-		t := namedType{size: int(answers[2*i])}
-		if index := answers[2*i+1]; index < uint64(len(builtins)) {
-			t.builtin = parseVectorType(builtins[index])
+	defer program.Release()
+
+	for i, d := range c.devices {
+		answers, err := c.evaluateOn(ctx, d, program, len(questions))
+		if err != nil {
+			return nil, err
 		}
-		p.types[name] = t
+		for j, name := range names {
+			t := namedType{Size: int(answers[3*j]), Alignment: int(answers[3*j+1])}
+			if index := answers[3*j+2]; index < uint64(len(builtins)) {
+				t.Builtin = builtins[index]
+			}
+			if i == 0 {
+				types[name] = t
+			} else if types[name] != t {
+				delete(types, name)
+			}
+		}
 	}
-	return nil
+	return types, nil
 }
 
-func (p *Program) typeNames() ([]string, error) {
-	kernels, err := p.createKernels()
-	names := map[string]bool{}
-	for _, k := range kernels {
-		for i := range k.params {
-			names[k.params[i].typeName()] = true
-		}
-		k.Release()
+func (c *Context) askAboutHalves(ctx context.Context, unit *source.Unit, flags string, names []string) (map[string]namedType, error) {
+	types := map[string]namedType{}
+	if len(names) == 1 {
+		return types, nil
 	}
-	delete(names, "")
-	return slices.Sorted(maps.Keys(names)), err
+	for half := range slices.Chunk(names, (len(names)+1)/2) {
+		some, err := c.askAboutTypes(ctx, unit, flags, half)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(types, some)
+	}
+	return types, nil
 }
 
-// builtinTypes names the scalars and vectors that every kernel on the device may mention.
-func builtinTypes(d *Device) (names []string) {
+func (c *Context) evaluateOn(ctx context.Context, d *Device, program *Program, count int) ([]uint64, error) {
+	q, err := c.newQueue(d, 0, 0, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer q.Release()
+	return q.evaluate(ctx, program, count)
+}
+
+// whichBuiltin is an expression for the index of the type that name stands for, or is an array of.
+func whichBuiltin(name string, builtins []string) string {
+	var index strings.Builder
+	for i, builtin := range builtins {
+		test := fmt.Sprintf("__builtin_types_compatible_p(%s, %s)", name, builtin)
+		if element := parseVectorType(builtin); element.known() {
+			if builtin != "half" { // of which there are no arrays without cl_khr_fp16
+				test += fmt.Sprintf(" || __builtin_types_compatible_p(%s, %s[])", name, builtin)
+			}
+			// The size sees through "#define double float".
+			test = fmt.Sprintf("(%s) && sizeof(%s) == %d", test, builtin, element.size())
+		}
+		choice := fmt.Sprintf("%s ? %d : ", test, i)
+		if strings.HasPrefix(builtin, "atomic_") {
+			choice = "\n#if __OPENCL_C_VERSION__ >= 200\n" + choice + "\n#endif\n"
+		}
+		index.WriteString(choice)
+	}
+	return fmt.Sprint(index.String(), len(builtins))
+}
+
+// builtinTypes names the types that every kernel of the context may mention.
+func (c *Context) builtinTypes() []string {
+	all := func(has func(*Device) bool) bool {
+		return !slices.ContainsFunc(c.devices, func(d *Device) bool { return !has(d) })
+	}
+	names := []string{"half", "bool", "atomic_int", "atomic_uint", "atomic_float"}
+	if all((*Device).ImageSupport) {
+		names = append(names, "sampler_t")
+	}
+	doubles := all(func(d *Device) bool { return d.DoubleFPConfig() != 0 })
 	for _, scalar := range slices.Sorted(maps.Keys(scalars)) {
-		if scalar == "half" || scalar == "double" && d.DoubleFPConfig() == 0 {
+		if scalar == "half" || scalar == "double" && !doubles {
 			continue
 		}
 		for _, width := range []string{"", "2", "3", "4", "8", "16"} {
@@ -102,16 +124,4 @@ func builtinTypes(d *Device) (names []string) {
 		}
 	}
 	return names
-}
-
-// holds reports whether the parameter's scalars are of this kind. Behind a name the sign does not
-// count, since the compiler chooses that of an enum.
-func (p *param) holds(scalar reflect.Kind) bool {
-	signed := func(k reflect.Kind) reflect.Kind {
-		if p.size != 0 && k >= reflect.Uint8 && k <= reflect.Uint64 {
-			return k - reflect.Uint8 + reflect.Int8
-		}
-		return k
-	}
-	return signed(scalar) == signed(p.element.scalar)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"strings"
 	"sync/atomic"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
@@ -72,17 +71,9 @@ const (
 	takesPipe
 	takesSampler
 	takesQueue
+	takesObject  // there is no argument info, and it is local memory, an image, a pipe or a sampler
 	takesNothing // the driver has misread the parameter, and would crash on any argument
 )
-
-// A paramType is what the driver reveals of a kernel's parameter.
-type paramType struct {
-	info    ArgInfo // zero without argument info
-	class   paramClass
-	element vectorType    // of the value or pointee, if it is or stands for a built-in type
-	size    int           // of the same, if it is a struct or typedef whose size is known
-	image   MemObjectType // the kind of image, if it is known
-}
 
 type param struct {
 	paramType
@@ -96,6 +87,9 @@ var imageTypes = map[string]MemObjectType{
 }
 
 func (k *Kernel) argInfo(index int) (ArgInfo, error) {
+	if known := k.params[index].info; known.Name != "" {
+		return known, nil
+	}
 	info := func(param int) query { return ask("clGetKernelArgInfo", k.handle(), index, param) }
 	space := number[AddressSpace, uint32](info(opencl.CL_KERNEL_ARG_ADDRESS_QUALIFIER))
 	access := number[ArgAccess, uint32](info(opencl.CL_KERNEL_ARG_ACCESS_QUALIFIER))
@@ -119,9 +113,12 @@ func (k *Kernel) argInfo(index int) (ArgInfo, error) {
 
 // load fills in p from the kernel's argument info, or else by probing.
 func (p *param) load(k *Kernel, index int) (err error) {
+	p.alignment = func() int { return 0 }
 	p.info, err = k.argInfo(index)
 	if is(err, ErrKernelArgInfoNotAvailable, ErrUnsupported) {
 		return p.probe(k, index)
+	} else if err != nil {
+		return err
 	}
 	name := p.info.TypeName
 	switch {
@@ -138,32 +135,54 @@ func (p *param) load(k *Kernel, index int) (err error) {
 	case p.info.Address != AddressPrivate:
 		p.class = takesBuffer
 	}
-	p.element = parseVectorType(strings.TrimSpace(strings.TrimSuffix(name, "*")))
-	if err != nil || !(p.opaque() || p.class == takesImage && p.image == 0) || !k.context.devices[0].platform.isPoCL() {
+	hidden := p.class == takesValue && !parseVectorType(name).known() || p.class == takesImage && p.image == 0
+	if hidden && k.context.devices[0].platform.isPoCL() {
+		// PoCL knows images and samplers by their types' names, and takes a typedef of one for a pointer.
+		if misread, err := k.acceptsNull(index); err != nil {
+			return err
+		} else if misread {
+			p.class = takesNothing
+		}
+	}
+	p.resolve(k)
+	return nil
+}
+
+// probe finds a parameter's class without argument info, since a number given for anything else can
+// crash a driver. Some drivers read through a null argument for an image, so it is the second try.
+func (p *param) probe(k *Kernel, index int) error {
+	_, err := core.Call("clSetKernelArg", k.handle(), index, sizeOf[uintptr](), new(uintptr))
+	switch {
+	case is(err, ErrInvalidArgSize):
+		return nil
+	case refusesArg(err):
+		p.class = takesObject
+		return nil
+	case err != nil:
 		return err
 	}
-	// PoCL knows images and samplers by their types' names, and takes a typedef of one for a pointer.
-	if err = p.probe(k, index); p.class == takesBuffer {
-		p.class = takesNothing
-	}
-	return err
-}
-
-// probe tells pointers from values, since a number given for a pointer can crash a driver: only a
-// pointer accepts null. Drivers do not all tell a local one from a buffer in this way.
-func (p *param) probe(k *Kernel, index int) error {
-	_, err := core.Call("clSetKernelArg", k.handle(), index, sizeOf[uintptr](), nil)
-	if err == nil {
+	pointer, err := k.acceptsNull(index)
+	if pointer {
 		p.class = takesBuffer
-	} else if is(err, ErrInvalidArgSize, ErrInvalidArgValue, ErrInvalidMemObject, ErrInvalidSampler, ErrInvalidValue) {
-		return nil
 	}
 	return err
 }
 
-// mayBeLocal reports whether the parameter is a local pointer, or a pointer of an unknown space.
+func (k *Kernel) acceptsNull(index int) (bool, error) {
+	_, err := core.Call("clSetKernelArg", k.handle(), index, sizeOf[uintptr](), nil)
+	if refusesArg(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func refusesArg(err error) bool {
+	return is(err, ErrInvalidArgSize, ErrInvalidArgValue, ErrInvalidMemObject, ErrInvalidSampler, ErrInvalidDeviceQueue, ErrInvalidValue)
+}
+
+// mayBeLocal reports whether the parameter is a local pointer, or may be one for all that is known.
 func (p *param) mayBeLocal() bool {
-	return p.class == takesLocal || p.class == takesBuffer && p.info.Name == ""
+	return p.class == takesLocal || p.class == takesObject || p.class == takesBuffer && p.info.Name == ""
 }
 
 // opaque reports whether the parameter takes something other than a pointer, of an unknown type.
@@ -198,6 +217,8 @@ func (p *param) advice() string {
 		return "pass a *cl.Sampler"
 	case p.class == takesQueue:
 		return "pass a device queue"
+	case p.class == takesObject:
+		return "its type is unknown, but is no number or buffer; pass local memory, an image or a sampler"
 	case p.class == takesNothing:
 		return "this driver needs an image or sampler declared without the typedef"
 	case p.opaque() && p.size != 0:

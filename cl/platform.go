@@ -69,7 +69,7 @@ func platformOf(raw uintptr) (*Platform, error) {
 
 func noLoaderAdvice(reason string) string {
 	switch {
-	case strings.Contains(reason, "CGO_ENABLED"):
+	case strings.Contains(reason, "CGO_ENABLED") || strings.Contains(reason, "statically linked"):
 		return reason
 	case runtime.GOOS == "linux":
 		return "cannot open the OpenCL loader (" + reason + "); install ocl-icd-libopencl1 " +
@@ -129,8 +129,6 @@ func (p *Platform) NumericVersion() Version { return parseVersion(p.Version()) }
 
 // Name is the driver's product name.
 func (p *Platform) Name() string { return p.info(opencl.CL_PLATFORM_NAME).string().orZero() }
-
-func (p *Platform) isPoCL() bool { return p.Name() == "Portable Computing Language" }
 
 // Vendor is who makes the driver.
 func (p *Platform) Vendor() string { return p.info(opencl.CL_PLATFORM_VENDOR).string().orZero() }

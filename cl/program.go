@@ -2,10 +2,12 @@ package cl
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
 	"github.com/clgo-dev/clgo/cl/internal/opencl"
@@ -18,11 +20,16 @@ type Program struct {
 	context *Context
 	origin  ProgramOrigin
 	devices []*Device
-	lines   source.LineMap // set by Build and BuildFS
+	// unit is the source of a program that the driver cannot build again as it is: one from the
+	// cache, or one whose files it read from a temporary folder.
+	unit    *source.Unit
+	rebuilt atomic.Pointer[core.Handle] // stands in for h once unit has been built again
 
-	mu    sync.RWMutex         // drivers do not expect calls during a build
-	built []*Device            // those with an executable
-	types map[string]namedType // of the kernels' parameters, as far as Build has learnt them
+	mu         sync.RWMutex   // drivers do not expect calls during a build
+	built      []*Device      // those with an executable
+	notes      *notes         // from Build or BuildFS, until the next build
+	lines      source.LineMap // from Build or BuildFS
+	addedFlags string         // go before the user's
 }
 
 // A ProgramOrigin is what a program was made from.
@@ -75,9 +82,14 @@ func (t BinaryType) String() string {
 	return enumName(t, 0, "None CompiledObject Library _ Executable")
 }
 
-func (p *Program) handle() *core.Handle { return &orEmpty(p).h }
+func (p *Program) handle() *core.Handle { return cmp.Or(orEmpty(p).rebuilt.Load(), &orEmpty(p).h) }
 
 func (c *Context) newProgram(origin ProgramOrigin, devices []*Device, entry string, args ...any) (*Program, error) {
+	if (origin == ProgramFromLink || origin == ProgramFromBinary) && len(devices) > 0 {
+		if err := devices[0].platform.checkCompilerRoom(); err != nil {
+			return nil, err
+		}
+	}
 	id, err := compile(entry, append([]any{c.handle()}, args...)...)
 	if err != nil {
 		return nil, err
@@ -202,7 +214,10 @@ func (p *Program) SetSpecializationConstant(id uint32, value any) error {
 }
 
 // Release gives up the program. Its kernels keep working.
-func (p *Program) Release() { p.handle().Release() }
+func (p *Program) Release() {
+	orEmpty(p).h.Release()
+	orEmpty(p).rebuilt.Load().Release()
+}
 
 // Context is the context that the program was made in.
 func (p *Program) Context() *Context { return orEmpty(p).context }

@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/clgo-dev/clgo/cl/internal/opencl"
@@ -29,6 +30,9 @@ func settled[T any](p *Program, read func() answer[T]) (T, error) {
 
 // Source is the text that the compiler got, or "" if the program was not made from source.
 func (p *Program) Source() (string, error) {
+	if p.handle().Live() && p.unit != nil {
+		return p.unit.Shown(), nil
+	}
 	return settled(p, p.info(opencl.CL_PROGRAM_SOURCE).string)
 }
 
@@ -87,15 +91,25 @@ func (p *Program) BuildStatus(device *Device) (BuildStatus, error) {
 	return settled(p, func() answer[BuildStatus] { return p.status(device) })
 }
 
-// BuildOptions is the options of the latest build, without the one that clgo adds.
+// BuildOptions is the options of the latest build, without those that clgo adds.
 func (p *Program) BuildOptions(device *Device) (string, error) {
-	options, err := settled(p, p.buildInfo(device, opencl.CL_PROGRAM_BUILD_OPTIONS).string)
-	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(options), argInfoOption)), err
+	return settled(p, func() answer[string] {
+		return then(p.buildInfo(device, opencl.CL_PROGRAM_BUILD_OPTIONS).string(), func(options string) string {
+			options = strings.TrimPrefix(options, p.addedFlags)
+			return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(options), argInfoOption))
+		})
+	})
 }
 
 // BuildLog is the compiler's output from the latest build, warnings included.
 func (p *Program) BuildLog(device *Device) (string, error) {
-	return settled(p, func() answer[string] { return p.log(device) })
+	return settled(p, func() answer[string] {
+		log := p.log(device)
+		if noted := p.notesOrNone().Logs; log.err == nil && len(noted) == len(p.devices) {
+			log.value = noted[max(slices.Index(p.devices, device), 0)]
+		}
+		return log
+	})
 }
 
 func (p *Program) log(d *Device) answer[string] {

@@ -74,6 +74,8 @@ func (k *Kernel) SetArgUnsafe(index, argSize int, arg unsafe.Pointer) error {
 			return core.Arg{}, nil, refuse(ErrInvalidArgSize, "argSize %d is out of range", argSize)
 		case arg == nil && p.mayBeLocal():
 			return core.Arg{Kind: core.ArgLocal, Value: uint64(argSize)}, nil, nil
+		case arg == nil && p.class != takesBuffer:
+			return core.Arg{}, nil, refuse(ErrInvalidArgValue, "got nil; %s", p.advice())
 		case arg == nil:
 			return core.Arg{Kind: core.ArgNull}, nil, nil
 		}

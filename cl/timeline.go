@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
+	"slices"
 	"strings"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
@@ -37,11 +37,18 @@ type traceEvent struct {
 	Start    float64           `json:"ts"` // microseconds
 	Duration float64           `json:"dur"`
 	Args     map[string]string `json:"args,omitempty"`
-	start    int64
+}
+
+// A timedCommand is a recorded command, with its times in nanoseconds.
+type timedCommand struct {
+	name       string
+	queue      core.ID
+	start, end int64
 }
 
 // StopTimeline ends the recording, waits for its commands, and writes them to w as JSON that
-// Perfetto and chrome://tracing open, with a track for each queue. Failed commands are left out.
+// Perfetto and chrome://tracing open, with a track for each queue, and more for one whose commands
+// overlap. Failed commands are left out.
 func (c *Context) StopTimeline(ctx context.Context, w io.Writer) error {
 	const op = "stop timeline"
 	if w == nil {
@@ -52,7 +59,7 @@ func (c *Context) StopTimeline(ctx context.Context, w io.Writer) error {
 		return wrap(op, err)
 	}
 	ctx = orBackground(ctx)
-	events, tracks, first := []traceEvent{}, map[core.ID]int{}, int64(math.MaxInt64)
+	var commands []timedCommand
 	for {
 		id, queue, label := core.NextRecord(c.handle())
 		if id == 0 {
@@ -62,26 +69,50 @@ func (c *Context) StopTimeline(ctx context.Context, w io.Writer) error {
 		failure := core.Await(ctx, e.handle())
 		start, end := e.time(ProfilingInfoCommandStart), e.time(ProfilingInfoCommandEnd)
 		e.Release()
-		if cmp.Or(failure, start.err, end.err) != nil {
-			continue
+		if cmp.Or(failure, start.err, end.err) == nil {
+			name := strings.TrimPrefix(label, "clEnqueue")
+			commands = append(commands, timedCommand{name, queue, start.value, max(start.value, end.value)})
 		}
-		if tracks[queue] == 0 {
-			tracks[queue] = len(tracks) + 1
-			name := map[string]string{"name": fmt.Sprint("queue ", len(tracks))}
-			events = append(events, traceEvent{Name: "thread_name", Phase: "M", Process: 1, Thread: len(tracks), Args: name})
-		}
-		first = min(first, start.value)
-		events = append(events, traceEvent{
-			Name: strings.TrimPrefix(label, "clEnqueue"), Phase: "X", Process: 1, Thread: tracks[queue],
-			Duration: float64(end.value-start.value) / 1e3, start: start.value,
-		})
 	}
 	if err := cmp.Or(ctx.Err(), core.Check(c.handle())); err != nil {
 		return wrap(op, err)
 	}
-	for i := range events {
-		events[i].Start = float64(max(events[i].start-first, 0)) / 1e3
-	}
-	trace := map[string]any{"traceEvents": events, "otherData": map[string]int{"dropped": dropped}}
+	trace := map[string]any{"traceEvents": traceEvents(commands), "otherData": map[string]int{"dropped": dropped}}
 	return wrap(op, json.NewEncoder(w).Encode(trace))
+}
+
+// A track is a row of the trace. Viewers drop a command that overlaps another on its track.
+type track struct {
+	id     int
+	freeAt int64
+}
+
+// traceEvents puts each command on the first of its queue's tracks that is free.
+func traceEvents(commands []timedCommand) []traceEvent {
+	numbers := map[core.ID]int{}
+	for _, c := range commands {
+		numbers[c.queue] = cmp.Or(numbers[c.queue], len(numbers)+1)
+	}
+	slices.SortStableFunc(commands, func(a, b timedCommand) int { return cmp.Compare(a.start, b.start) })
+	events, tracks, count := []traceEvent{}, map[core.ID][]*track{}, 0
+	for _, c := range commands {
+		lane := slices.IndexFunc(tracks[c.queue], func(t *track) bool { return t.freeAt <= c.start })
+		if lane < 0 {
+			count++
+			lane = len(tracks[c.queue])
+			tracks[c.queue] = append(tracks[c.queue], &track{id: count})
+			name := fmt.Sprint("queue ", numbers[c.queue])
+			if lane > 0 {
+				name += fmt.Sprintf(" (%d)", lane+1)
+			}
+			events = append(events, traceEvent{Name: "thread_name", Phase: "M", Process: 1, Thread: count, Args: map[string]string{"name": name}})
+		}
+		t := tracks[c.queue][lane]
+		t.freeAt = c.end
+		events = append(events, traceEvent{
+			Name: c.name, Phase: "X", Process: 1, Thread: t.id,
+			Start: float64(c.start-commands[0].start) / 1e3, Duration: float64(c.end-c.start) / 1e3,
+		})
+	}
+	return events
 }

@@ -80,6 +80,9 @@ func WithMemoryLimit(bytes int64) Option { return func(c *engineConfig) { c.limi
 
 // NewEngine makes an engine on c's first device. It compiles each kernel at its first use: see
 // [Engine.Warm].
+//
+// The first engine on a device compiles and runs one small kernel. If the device gets that wrong,
+// the error is [cl.ErrUnsupported].
 func NewEngine(c *cl.Context, opts ...Option) (*Engine, error) {
 	const op = "new engine"
 	config := engineConfig{queues: 4, limit: 1 << 62}
@@ -98,6 +101,9 @@ func NewEngine(c *cl.Context, opts ...Option) (*Engine, error) {
 	e := &Engine{
 		context: c, device: device, target: targetOf(device), limit: config.limit,
 		idle: make(chan *cl.CommandQueue, config.queues), released: make(chan struct{}), programs: map[program]*compiled{},
+	}
+	if err := e.probeDevice(); err != nil {
+		return nil, wrap(op, err)
 	}
 	for range config.queues {
 		q, err := c.CreateCommandQueue(device, 0)

@@ -17,6 +17,7 @@ var (
 	token      = regexp.MustCompile(`^(?:<<=?|>>=?|[<>=!]=|&&|\|\||\+\+|--|/[/*]|(?s:.))`)
 	number     = regexp.MustCompile(`^(?:(\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)[fF]?|^\w+`)
 	operators  = strings.Fields("+ - * / % << >> < > <= >= == != & | ^ ~ ! && || ? : , ( )")
+	saturating = regexp.MustCompile(`^convert_\w+_sat`)
 	// The names of OpenCL C that reach neither memory, other work-items nor the kernel's own code.
 	builtinName = regexp.MustCompile(`^(` + strings.Join(strings.Fields(`
 		T bool true false (as_|convert_)?(u?(char|short|int|long)|float|double)(_sat)?(_rt[eznp])?
@@ -50,6 +51,7 @@ func translate(text string, params []string, t dtype) (string, error) {
 	}
 	var out []string
 	depth, afterValue := 0, false
+	var guarded []bool // for each open parenthesis, whether it also opens without_nan
 	for rest := strings.TrimSpace(text); rest != ""; rest = strings.TrimSpace(rest) {
 		word := nextToken(rest)
 		rest = rest[len(word):]
@@ -59,8 +61,16 @@ func translate(text string, params []string, t dtype) (string, error) {
 			word = paramPrefix + word
 		case word == "(":
 			depth++
+			guarded = append(guarded, len(out) > 0 && saturating.MatchString(out[len(out)-1]))
+			if guarded[depth-1] {
+				word = "(without_nan(" // see kernels/arithmetic.h
+			}
 		case word == ")":
 			depth--
+			if depth >= 0 && guarded[depth] {
+				word = "))"
+			}
+			guarded = guarded[:max(depth, 0)]
 		case isOperator && !afterValue && (word == "*" || word == "&" || word == "&&"),
 			word == "*" && strings.HasPrefix(strings.TrimSpace(rest), ")"):
 			return bad("uses a pointer; if a power is meant, write pow(x, y)")
@@ -78,7 +88,7 @@ func translate(text string, params []string, t dtype) (string, error) {
 		if depth < 0 || depth > 64 {
 			break
 		}
-		out, afterValue = append(out, word), !isOperator || word == ")"
+		out, afterValue = append(out, word), !isOperator || word[0] == ')'
 	}
 	if depth != 0 || len(out) == 0 {
 		return bad("is empty, or its parentheses do not match or nest more than 64 deep")

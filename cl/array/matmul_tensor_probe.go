@@ -76,7 +76,7 @@ func probeTensorCores[T Float](e *Engine, p tensorProduct, kernels map[string]*k
 		return err
 	}
 	if !slices.Equal(got, want) {
-		return fmt.Errorf("%w: a known product of %v came out wrong on tensor cores", cl.ErrBuildProgramFailure, p.t)
+		return fmt.Errorf("%w for a known product of %v on tensor cores", errWrongResult, p.t)
 	}
 	return nil
 }

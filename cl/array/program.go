@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/clgo-dev/clgo/cl"
 )
@@ -27,10 +28,12 @@ type program struct {
 }
 
 // A prober tries a program's kernels on the device. It must be comparable. It reports a wrong result
-// as [cl.ErrBuildProgramFailure], which the engine remembers.
+// as errWrongResult, which the engine remembers.
 type prober interface {
 	probe(*Engine, map[string]*kernel) error
 }
+
+var errWrongResult = fmt.Errorf("%w: a wrong result", cl.ErrBuildProgramFailure)
 
 // A kernel knows its group size, which its source fixes with GROUP.
 type kernel struct {
@@ -46,9 +49,7 @@ type compiled struct {
 
 func (p *compiled) release() {
 	<-p.ready
-	for _, k := range p.kernels {
-		k.Release()
-	}
+	releaseAll(p.kernels)
 }
 
 // kernels returns a program's kernels by name, or none if the call fails.
@@ -107,14 +108,42 @@ func (e *Engine) startCompiling(p program) *compiled {
 	go func() {
 		defer close(built.ready)
 		built.kernels, built.err = e.compile(p)
-		// Source that does not compile never will. Any other failure may pass.
-		if built.err != nil && !errors.Is(built.err, cl.ErrBuildProgramFailure) {
-			e.mu.Lock()
-			defer e.mu.Unlock()
-			delete(e.programs, p)
+		switch {
+		case built.err == nil || lasts(built.err):
+		case p.prober != nil: // another strategy stands in, and must not wait for a new try each time
+			time.AfterFunc(retryAfter, func() { e.forget(p) })
+		default:
+			e.forget(p)
 		}
 	}()
 	return built
+}
+
+const retryAfter = time.Minute
+
+// lasts reports whether a program would fail again. A compiler also fails for reasons that pass,
+// such as a full disk, but then it does not point at a line of the source.
+func lasts(err error) bool {
+	_, found := firstError(err)
+	return found || errors.Is(err, errWrongResult)
+}
+
+// firstError is the compiler's first complaint about a place in the source, if it has one.
+func firstError(err error) (cl.Diagnostic, bool) {
+	var log cl.BuildError
+	errors.As(err, &log)
+	for _, d := range log.Diagnostics() {
+		if d.Severity == "error" && (strings.HasPrefix(d.File, "kernels/") || d.File == "<defines>") {
+			return d, true
+		}
+	}
+	return cl.Diagnostic{}, false
+}
+
+func (e *Engine) forget(p program) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.programs, p)
 }
 
 func (p program) options(t target) []cl.BuildOption {
@@ -140,6 +169,21 @@ func (e *Engine) compile(p program) (map[string]*kernel, error) {
 	if !e.target.float64 && (p.t == f64 || p.u == f64 || p.formula.reads(f64)) {
 		return nil, fmt.Errorf("%w: %s has no float64; use float32", cl.ErrUnsupported, e.device.Name())
 	}
+	kernels, err := e.build(p)
+	if err == nil && e.target.serial {
+		err = e.prime(kernels)
+	}
+	if err == nil && p.prober != nil {
+		err = p.prober.probe(e, kernels)
+	}
+	if err != nil {
+		releaseAll(kernels)
+		return nil, err
+	}
+	return kernels, nil
+}
+
+func (e *Engine) build(p program) (map[string]*kernel, error) {
 	built, err := e.context.BuildFS(context.Background(), sources, "kernels/"+p.file, p.options(e.target)...)
 	if err != nil {
 		return nil, p.blame(err)
@@ -152,38 +196,31 @@ func (e *Engine) compile(p program) (map[string]*kernel, error) {
 		// PoCL-Remote does not report the size, which for every portable kernel is ITEMS.
 		kernels[name], err = &kernel{k, cmp.Or(group[0], e.target.items())}, errors.Join(err, groupErr)
 	}
-	if err == nil && e.target.serial {
-		err = e.prime(kernels)
-	}
-	if err == nil && p.prober != nil {
-		err = p.prober.probe(e, kernels)
-	}
 	if err != nil {
-		for _, k := range all {
-			k.Release()
-		}
+		releaseAll(kernels)
 		return nil, err
 	}
 	return kernels, nil
 }
 
+func releaseAll(kernels map[string]*kernel) {
+	for _, k := range kernels {
+		k.Release()
+	}
+}
+
 // blame turns a compiler's error into one about the user's expression, if the program has one.
 func (p program) blame(err error) error {
-	var log cl.BuildError
 	texts := strings.TrimSpace(p.formula.text + " " + p.op.text)
-	if texts == "" || !errors.As(err, &log) {
+	d, found := firstError(err)
+	if texts == "" || !found {
 		return err
 	}
-	for _, d := range log.Diagnostics() {
-		if d.Severity == "error" {
-			message := strings.NewReplacer(paramPrefix, "", "'_cl_", "'").Replace(d.Message) // PoCL renames built-ins
-			if p.t.isFloat() && (strings.Contains(message, "is ambiguous") || strings.Contains(message, "no matching function")) {
-				message += "; with floats, write numbers like 0.0, and abs as fabs"
-			}
-			return &expressionError{fmt.Sprintf("%s for %v: %s", texts, p.t, message), err}
-		}
+	message := strings.NewReplacer(paramPrefix, "", "'_cl_", "'").Replace(d.Message) // PoCL renames built-ins
+	if p.t.isFloat() && (strings.Contains(message, "is ambiguous") || strings.Contains(message, "no matching function")) {
+		message += "; with floats, write numbers like 0.0, and abs as fabs"
 	}
-	return err
+	return &expressionError{fmt.Sprintf("%s for %v: %s", texts, p.t, message), err}
 }
 
 // An expressionError prints a summary, and keeps the compiler's whole log.

@@ -19,3 +19,18 @@ T multiply_wrapping(T a, T b) { return (WRAPPING)a * (WRAPPING)b; }
 
 T least(T a, T b) { return a < b || is_nan(a) ? a : b; }
 T greatest(T a, T b) { return a > b || is_nan(a) ? a : b; }
+
+// An expression's convert_long_sat(x) and its kin get without_nan(x). NaN must become 0 in them,
+// and NVIDIA's driver can give the least integer.
+#ifdef cl_nv_pragma_unroll
+#define WITHOUT_NAN(type) \
+  type __attribute__((overloadable)) without_nan(type x) { return x == x ? x : 0; }
+WITHOUT_NAN(int)
+WITHOUT_NAN(uint)
+WITHOUT_NAN(long)
+WITHOUT_NAN(ulong)
+WITHOUT_NAN(float)
+WITHOUT_NAN(double)
+#else
+#define without_nan(x) (x)
+#endif

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -15,6 +14,8 @@ import (
 	"time"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/array"
+	"github.com/clgo-dev/clgo/cl/internal/icd"
 )
 
 // A checkup prints findings, and remembers whether one was a problem.
@@ -43,7 +44,7 @@ func doctorCommand(*flag.FlagSet) func(io.Writer) error {
 		if err != nil {
 			c.problem("%v", err)
 		}
-		if runtime.GOOS == "linux" {
+		if runtime.GOOS == "linux" && icd.CanLoad() {
 			c.checkICDs(platforms)
 		}
 		for _, p := range platforms {
@@ -57,7 +58,7 @@ func doctorCommand(*flag.FlagSet) func(io.Writer) error {
 		}
 		for _, d := range devices {
 			if err := tryKernel(d); err != nil {
-				c.problem("%s %s: %v\nA CPU driver needs a linker (binutils) and a writable cache folder (POCL_CACHE_DIR).", indexOf(d), d.Name(), err)
+				c.problem("%s %s: %v", indexOf(d), d.Name(), err)
 			} else {
 				c.ok("%s %s runs a kernel", indexOf(d), d.Name())
 			}
@@ -72,29 +73,20 @@ func doctorCommand(*flag.FlagSet) func(io.Writer) error {
 // checkICDs checks the files that tell the loader of each driver.
 func (c *checkup) checkICDs(platforms []*cl.Platform) {
 	const nvidia = "libnvidia-opencl.so.1"
-	dir := cmp.Or(os.Getenv("OCL_ICD_VENDORS"), "/etc/OpenCL/vendors")
-	entries, _ := os.ReadDir(dir)
-	named := os.Getenv("OCL_ICD_FILENAMES")
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".icd" {
-			continue
-		}
-		path := filepath.Join(dir, entry.Name())
-		data, err := os.ReadFile(path)
-		library := strings.TrimSuffix(string(data), "\n")
-		named += " " + library
-		switch {
-		case err != nil:
-			c.problem("%v", err)
-		case !hasLibrary(library):
-			c.problem("%s names %q, which is not installed.\nInstall that driver, correct the name, or remove the file.", path, library)
-		default:
-			c.ok("%s names %s", path, library)
+	dir, named := icd.Folder(), ""
+	for _, driver := range icd.Drivers() {
+		named += " " + driver.Library
+		if driver.Err != nil {
+			c.problem("%v\nInstall that driver and what it needs, correct the name, or remove it.", driver.Err)
+		} else {
+			c.ok("%s names %s, which loads", driver.Source, driver.Library)
 		}
 	}
+	if slices.ContainsFunc(platforms, func(p *cl.Platform) bool { return strings.HasPrefix(p.Name(), "NVIDIA") }) {
+		return
+	}
 	switch {
-	case slices.ContainsFunc(platforms, func(p *cl.Platform) bool { return strings.HasPrefix(p.Name(), "NVIDIA") }):
-	case !hasLibrary(nvidia):
+	case icd.NotInstalled(nvidia, icd.Load(nvidia)):
 		if _, err := os.Stat("/dev/nvidiactl"); err == nil {
 			c.problem("there is an NVIDIA GPU, but no %s.\nInstall the driver's OpenCL part; in a container, set NVIDIA_DRIVER_CAPABILITIES=compute,utility.", nvidia)
 		}
@@ -103,26 +95,6 @@ func (c *checkup) checkICDs(platforms []*cl.Platform) {
 	default:
 		c.problem("NVIDIA's driver is installed, but offers no platform.\nCheck that nvidia-smi works here; a container needs --gpus.")
 	}
-}
-
-// hasLibrary looks where the dynamic linker does.
-func hasLibrary(name string) bool {
-	candidates := []string{name}
-	if !strings.Contains(name, "/") {
-		listing, _ := exec.Command("/sbin/ldconfig", "-p").Output()
-		if strings.Contains(string(listing), "\t"+name+" (") {
-			return true
-		}
-		candidates = nil
-		multiarch, _ := filepath.Glob("/usr/lib/*-linux-gnu*")
-		for _, dir := range slices.Concat(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), multiarch, []string{"/usr/lib", "/usr/lib64"}) {
-			candidates = append(candidates, filepath.Join(dir, name))
-		}
-	}
-	return slices.ContainsFunc(candidates, func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && !info.IsDir()
-	})
 }
 
 func tryKernel(d *cl.Device) error {
@@ -136,12 +108,16 @@ func tryKernel(d *cl.Device) error {
 	program, err := q.Context().Build(ctx, `kernel void square(global int *x) { x[get_global_id(0)] *= x[get_global_id(0)]; }`)
 	kernel, kernelErr := program.CreateKernel("square")
 	x, bufferErr := cl.BufferOf(q.Context(), []int32{2, 3, 4})
-	if err := cmp.Or(err, kernelErr, bufferErr, q.Launch(kernel, cl.Grid(3), x)); err != nil {
-		return err
-	}
-	got, err := x.ReadAll(ctx, q)
+	launchErr := q.Launch(kernel, cl.Grid(3), x)
+	got, readErr := x.ReadAll(ctx, q)
+	err = cmp.Or(err, kernelErr, bufferErr, launchErr, readErr)
 	if err == nil && !slices.Equal(got, []int32{4, 9, 16}) {
 		err = fmt.Errorf("the squares of 2, 3 and 4 came back as %v", got)
 	}
+	if err != nil {
+		return fmt.Errorf("%w\nA CPU driver needs a linker (binutils) and a writable cache folder (POCL_CACHE_DIR)", err)
+	}
+	engine, err := array.NewEngine(q.Context()) // which tries what some drivers get wrong
+	engine.Release()
 	return err
 }

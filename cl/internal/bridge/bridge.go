@@ -7,9 +7,10 @@ const Unfilled = 1 << 30
 
 // A Type is what a kernel's parameter holds or points to, once typedefs and enums are resolved.
 type Type struct {
-	Scalar string // the Go type, such as "float32"; empty for a struct or an unknown type
-	Width  int    // 1 for a scalar, and more for a vector
-	Size   int    // in bytes, which for an array is that of all its elements; zero if unknown
+	Name    string // in OpenCL C, without qualifiers, the pointer and the lengths of arrays
+	Scalar  string // the Go type, such as "float32"; empty for a struct or an unknown type
+	Width   int    // 1 for a scalar, and more for a vector
+	Sampler bool
 }
 
 // ParamType describes a parameter of a *cl.Kernel. Package cl sets it.

@@ -1,13 +1,16 @@
 // Package diskcache keeps program binaries in a folder that processes share. Nothing in it fails:
 // whatever goes wrong is a miss.
 //
-// An entry is the file KEY.clbin, with KEY in hexadecimal. Format 1, with little-endian numbers:
+// An entry is the file KEY.clbin, with KEY in hexadecimal. Format 2, with little-endian numbers:
 //
 //	8 bytes   "clgoprog"
 //	4 bytes   the format version
 //	32 bytes  the key
+//	8 bytes of length, and the notes
 //	for each device: 8 bytes of length, and its binary
 //	32 bytes  the SHA-256 of all of the above
+//
+// Format 1 is the same without the notes and their length. It is read, and no longer written.
 package diskcache
 
 import (
@@ -27,7 +30,7 @@ import (
 
 const (
 	magic   = "clgoprog"
-	version = 1
+	version = 2
 	// A temporary file this old belongs to a process that died.
 	abandonedAfter = time.Hour
 )
@@ -44,6 +47,12 @@ func KeyOf(parts ...string) Key {
 	return Key(digest.Sum(nil))
 }
 
+// An Entry is one program. Its zero value is a miss.
+type Entry struct {
+	Notes    []byte // what the binaries do not tell; empty in format 1
+	Binaries [][]byte
+}
+
 // A Cache is a folder and its size limit.
 type Cache struct {
 	dir      string
@@ -55,24 +64,24 @@ func New(dir string, maxBytes int64) *Cache { return &Cache{dir, maxBytes} }
 
 func (c *Cache) path(key Key) string { return filepath.Join(c.dir, fmt.Sprintf("%x.clbin", key)) }
 
-// Get returns the binaries stored under key, or nil.
-func (c *Cache) Get(key Key) [][]byte {
+// Get returns the entry stored under key.
+func (c *Cache) Get(key Key) Entry {
 	path := c.path(key)
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > c.maxBytes {
-		return nil
+		return Entry{}
 	}
 	data, _ := os.ReadFile(path)
-	binaries := decode(key, data)
-	if binaries != nil {
+	entry := decode(key, data)
+	if entry.Binaries != nil {
 		now := time.Now()
 		_ = os.Chtimes(path, now, now) // the least recently used goes first
 	}
-	return binaries
+	return entry
 }
 
-// Put stores binaries under key, whole or not at all, and trims the folder.
-func (c *Cache) Put(key Key, binaries [][]byte) {
-	data := encode(key, binaries)
+// Put stores an entry under key, whole or not at all, and trims the folder.
+func (c *Cache) Put(key Key, entry Entry) {
+	data := encode(key, entry)
 	if int64(len(data)) > c.maxBytes || os.MkdirAll(c.dir, 0o777) != nil {
 		return
 	}
@@ -109,34 +118,42 @@ func (c *Cache) trim() {
 	}
 }
 
-func header(key Key) []byte {
+func header(key Key, version uint32) []byte {
 	return append(binary.LittleEndian.AppendUint32([]byte(magic), version), key[:]...)
 }
 
-func encode(key Key, binaries [][]byte) []byte {
-	data := header(key)
-	for _, b := range binaries {
-		data = append(binary.LittleEndian.AppendUint64(data, uint64(len(b))), b...)
+func encode(key Key, entry Entry) []byte {
+	data := header(key, version)
+	for _, part := range append([][]byte{entry.Notes}, entry.Binaries...) {
+		data = append(binary.LittleEndian.AppendUint64(data, uint64(len(part))), part...)
 	}
 	sum := sha256.Sum256(data)
 	return append(data, sum[:]...)
 }
 
-func decode(key Key, data []byte) (binaries [][]byte) {
+func decode(key Key, data []byte) Entry {
 	end := len(data) - sha256.Size
 	if end < 0 || sha256.Sum256(data[:end]) != [sha256.Size]byte(data[end:]) {
-		return nil
+		return Entry{}
 	}
-	rest, ok := bytes.CutPrefix(data[:end], header(key))
-	if !ok {
-		return nil
+	if body, ok := bytes.CutPrefix(data[:end], header(key, 1)); ok {
+		return Entry{Binaries: split(body)}
 	}
+	body, ok := bytes.CutPrefix(data[:end], header(key, version))
+	if parts := split(body); ok && len(parts) > 1 {
+		return Entry{Notes: parts[0], Binaries: parts[1:]}
+	}
+	return Entry{}
+}
+
+// split returns the parts that each follow their length, or nil if one is cut short.
+func split(rest []byte) (parts [][]byte) {
 	for len(rest) > 0 {
 		if len(rest) < 8 || binary.LittleEndian.Uint64(rest) > uint64(len(rest)-8) {
 			return nil
 		}
 		next := 8 + binary.LittleEndian.Uint64(rest)
-		binaries, rest = append(binaries, rest[8:next]), rest[next:]
+		parts, rest = append(parts, rest[8:next]), rest[next:]
 	}
-	return binaries
+	return parts
 }

@@ -15,18 +15,24 @@ import (
 	"github.com/clgo-dev/clgo/tests/driver"
 )
 
-var sample = [][]byte{[]byte("first"), []byte("2")}
+var sample = Entry{Notes: []byte("{}"), Binaries: [][]byte{[]byte("first"), []byte("2")}}
 
 // The bytes are spelled out, so that a change of format fails here.
-func TestReadsFormatOne(t *testing.T) {
+func TestReadsEveryFormat(t *testing.T) {
 	key := Key(sha256.Sum256([]byte("1:a2:bc")))
-	body := "clgoprog\x01\x00\x00\x00" + string(key[:]) + "\x05\x00\x00\x00\x00\x00\x00\x00first\x01\x00\x00\x00\x00\x00\x00\x002"
-	sum, dir := sha256.Sum256([]byte(body)), t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%x.clbin", key)), append([]byte(body), sum[:]...), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	if got := New(dir, 1000).Get(KeyOf("a", "bc")); !reflect.DeepEqual(got, sample) {
-		t.Errorf("got %q", got)
+	const binaries = "\x05\x00\x00\x00\x00\x00\x00\x00first\x01\x00\x00\x00\x00\x00\x00\x002"
+	for body, want := range map[string]Entry{
+		"clgoprog\x01\x00\x00\x00" + string(key[:]) + binaries:                                        {Binaries: sample.Binaries},
+		"clgoprog\x02\x00\x00\x00" + string(key[:]) + "\x02\x00\x00\x00\x00\x00\x00\x00{}" + binaries: sample,
+		"clgoprog\x03\x00\x00\x00" + string(key[:]) + binaries:                                        {},
+	} {
+		sum, dir := sha256.Sum256([]byte(body)), t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%x.clbin", key)), append([]byte(body), sum[:]...), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if got := New(dir, 1000).Get(KeyOf("a", "bc")); !reflect.DeepEqual(got, want) {
+			t.Errorf("format %d: got %q", body[8], got)
+		}
 	}
 }
 
@@ -36,11 +42,11 @@ func TestAnyDamageIsAMiss(t *testing.T) {
 	for i := range data {
 		flipped := bytes.Clone(data)
 		flipped[i] ^= 1
-		if decode(key, flipped) != nil || decode(key, data[:i]) != nil {
+		if decode(key, flipped).Binaries != nil || decode(key, data[:i]).Binaries != nil {
 			t.Fatalf("damage at byte %d goes unnoticed", i)
 		}
 	}
-	if decode(KeyOf("other"), data) != nil {
+	if decode(KeyOf("other"), data).Binaries != nil {
 		t.Error("an entry is accepted under another key")
 	}
 }
@@ -60,13 +66,13 @@ func TestTrimsTheLeastRecentlyUsedAndNothingElse(t *testing.T) {
 	}
 	c.Get(KeyOf("a"))
 	c.Put(KeyOf("c"), sample)
-	if _, err := os.Stat(notes); err != nil || c.Get(KeyOf("a")) == nil || c.Get(KeyOf("b")) != nil || c.Get(KeyOf("c")) == nil {
+	if _, err := os.Stat(notes); err != nil || c.Get(KeyOf("a")).Binaries == nil || c.Get(KeyOf("b")).Binaries != nil || c.Get(KeyOf("c")).Binaries == nil {
 		t.Error("the wrong files were removed", err)
 	}
 }
 
 func TestProcessesThatShareAFolderNeverShowHalfAnEntry(t *testing.T) {
-	dir, large := t.TempDir(), [][]byte{make([]byte, 1<<18)}
+	dir, large := t.TempDir(), Entry{sample.Notes, [][]byte{make([]byte, 1<<18)}}
 	New(dir, 1<<20).Put(Key{}, large)
 	var wg sync.WaitGroup
 	for i := range 4 {
@@ -116,11 +122,11 @@ func TestAReadOnlyFolderServesWhatItHas(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte("\x01\x00\x00\x00\x00\x00\x00\x00x"))
 	f.Fuzz(func(t *testing.T, body []byte) {
-		data := append(header(Key{}), body...)
+		data := append(header(Key{}, version), body...)
 		sum := sha256.Sum256(data)
 		data = append(data, sum[:]...)
-		if binaries := decode(Key{}, data); binaries != nil && !bytes.Equal(encode(Key{}, binaries), data) {
-			t.Fatalf("%q does not encode back", binaries)
+		if entry := decode(Key{}, data); entry.Binaries != nil && !bytes.Equal(encode(Key{}, entry), data) {
+			t.Fatalf("%q does not encode back", entry)
 		}
 	})
 }

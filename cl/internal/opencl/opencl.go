@@ -202,6 +202,7 @@ const (
 	CL_PROGRAM_SOURCE                           = 0x1164
 	CL_PROGRAM_BINARY_SIZES                     = 0x1165
 	CL_PROGRAM_BINARIES                         = 0x1166
+	CL_PROGRAM_NUM_KERNELS                      = 0x1167
 	CL_PROGRAM_KERNEL_NAMES                     = 0x1168
 	CL_PROGRAM_IL                               = 0x1169
 	CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT       = 0x116A

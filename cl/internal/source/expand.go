@@ -1,10 +1,9 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,23 +15,28 @@ import (
 // Pasting every guarded header every time could take exponential room, so a header is left out
 // where its guard is certain to be defined.
 type expander struct {
-	fsys     fs.FS
+	printer
+	tree     *tree // nil to leave all includes to the driver
 	flags    string
-	files    map[string]*file
-	active   map[*file]int   // how often each file is on the include stack
+	bodies   map[*file]body
+	active   map[*file][]int // for each time that a file is on the include stack, len(branches) then
 	defined  map[string]bool // guards that are certainly defined here
 	branches [][]string      // for each open branch, the guards that became certain inside it
 	touched  map[string]bool // macros that some #define or #undef so far names
 	depth    int
 	includes int
-
-	out  strings.Builder
-	unit Unit
+	open     bool // whether the driver will look for files
 }
 
-func newExpander(fsys fs.FS, options Options) (*expander, error) {
+// errUnsafe means that only the compiler can tell which text goes where.
+var errUnsafe = errors.New("the files cannot be joined")
+
+// These make what is included depend on more than a file's name and its guard.
+var unsafeWords = regexp.MustCompile(`__has_include|__INCLUDE_LEVEL__|_Pragma\s*\(\s*"\s*once|pop_macro`)
+
+func newExpander(t *tree, options Options) (*expander, error) {
 	e := &expander{
-		fsys: fsys, flags: options.Flags, files: map[string]*file{}, active: map[*file]int{},
+		tree: t, flags: options.Flags, bodies: map[*file]body{}, active: map[*file][]int{},
 		defined: map[string]bool{}, branches: [][]string{nil}, touched: map[string]bool{},
 	}
 	// NVIDIA's compiler ignores #line and uses this name. With it, the others agree.
@@ -48,67 +52,87 @@ func newExpander(fsys fs.FS, options Options) (*expander, error) {
 	return e, nil
 }
 
-func (e *expander) finish(f *file) (*Unit, error) {
-	if err := e.expand(f); err != nil {
-		return nil, err
+// join makes one text of main, and of what it includes from t.
+func join(t *tree, main *file, options Options) (*Unit, error) {
+	var e *expander
+	for _, exact := range []bool{false, true} {
+		var err error
+		if e, err = newExpander(t, options); err != nil {
+			return nil, err
+		}
+		e.exact = exact
+		if err := cmp.Or(e.requireSafe(!unsafeWords.MatchString(options.text())), e.expand(main)); err != nil {
+			return nil, err
+		}
+		if !e.seesPositions && !positionWords.MatchString(options.text()) {
+			break
+		}
 	}
-	e.unit.Text = e.out.String()
-	return &e.unit, nil
+	return &Unit{Text: e.out.String(), Lines: e.lines, Open: e.open}, nil
 }
 
-func (e *expander) emit(name string, number int, text string) {
-	e.unit.Lines.add(name, number, strings.Count(text, "\n")+1)
-	e.out.WriteString(text)
-	e.out.WriteByte('\n')
+// requireSafe gives up joining files, unless safe. Text from no file has no other way to go.
+func (e *expander) requireSafe(safe bool) error {
+	if safe {
+		return nil
+	}
+	if e.open = true; e.tree == nil {
+		return nil
+	}
+	return errUnsafe
 }
 
-func (e *expander) open(name string) (*file, error) {
-	if f := e.files[name]; f != nil {
-		return f, nil
+func (e *expander) bodyOf(f *file) (body, error) {
+	b, known := e.bodies[f]
+	if known {
+		return b, nil
 	}
-	r, err := e.fsys.Open(name)
-	if err != nil {
-		return nil, err
+	if e.tree == nil { // the text is not included, so #pragma once means nothing
+		b.lines = slices.DeleteFunc(slices.Clone(f.lines), line.once)
+		return b, e.requireSafe(!unsafeWords.MatchString(f.text) && !slices.ContainsFunc(f.lines, line.includes))
 	}
-	defer r.Close()
-	f, err := parse(name, r)
-	if err != nil {
-		return nil, err
+	b, safe := f.body()
+	e.bodies[f] = b
+	renumbered := false
+	for _, l := range f.lines {
+		// After an include, nobody but the compiler knows which number the next line has.
+		safe = safe && !(l.includes() && (renumbered || l.directive != "include"))
+		renumbered = renumbered || l.directive == "line"
 	}
-	if f.once && len(f.lines) > 0 {
-		f.guard = fmt.Sprintf("CLGO_ONCE_%d", len(e.files))
-		f.lines = slices.Concat([]line{
-			{"#ifndef " + f.guard, 1, "ifndef", f.guard},
-			{"#define " + f.guard, 1, "define", f.guard},
-		}, f.lines, []line{{"#endif", f.lines[len(f.lines)-1].number, "endif", ""}})
-	}
-	e.files[name] = f
-	return f, nil
+	return b, e.requireSafe(safe && !unsafeWords.MatchString(f.text))
 }
 
 func (e *expander) expand(f *file) error {
-	e.active[f]++
-	e.depth++
-	defer func() { e.active[f]--; e.depth-- }()
-	// A guard that nothing has mentioned yet is no condition: the file's body is certainly live.
-	certain := f.guard != "" && !e.touched[f.guard] && !strings.Contains(e.flags, f.guard)
-	if f.guard != "" {
-		e.defined[f.guard] = true
-		last := len(e.branches) - 1
-		e.branches[last] = append(e.branches[last], f.guard)
+	b, err := e.bodyOf(f)
+	if err != nil {
+		return err
 	}
-	for i, l := range f.lines {
+	e.active[f] = append(e.active[f], len(e.branches))
+	e.depth++
+	defer func() {
+		e.active[f] = e.active[f][:len(e.active[f])-1]
+		e.depth--
+	}()
+	// A guard that nothing has mentioned yet is no condition: the file's body is certainly live.
+	certain := b.guard != "" && !e.touched[b.guard] && !strings.Contains(e.flags, b.guard)
+	if b.guard != "" {
+		e.defined[b.guard] = true
+		last := len(e.branches) - 1
+		e.branches[last] = append(e.branches[last], b.guard)
+	}
+	at := e.enter(f)
+	for i, l := range b.lines {
 		if e.out.Len() > MaxBytes {
 			return errTooLarge
 		}
-		if l.directive == "include" && e.fsys != nil {
-			if err := e.include(f, l); err != nil {
+		if l.directive == "include" && e.tree != nil {
+			if err := e.include(at, l); err != nil {
 				return err
 			}
 			continue
 		}
-		e.emit(f.name, l.number, l.text)
-		if !certain || i != 0 && i != len(f.lines)-1 {
+		e.print(at, l)
+		if !certain || i != 0 && i != len(b.lines)-1 {
 			e.follow(l)
 		}
 	}
@@ -131,47 +155,41 @@ func (e *expander) follow(l line) {
 		e.touched[l.macro()] = true
 	case l.directive == "define":
 		e.touched[l.macro()] = true
-	case l.directive == "include":
-		e.unit.Open = true
 	}
 }
 
-var includeOperand = regexp.MustCompile(`^(?:"([^"]+)"|<([^>]+)>)`)
-
-func (e *expander) include(from *file, l line) error {
-	fail := func(format string, args ...any) error {
-		e.emit(from.name, l.number, fmt.Sprintf("#error %q", strings.ReplaceAll(fmt.Sprintf(format, args...), `"`, "'")))
+func (e *expander) include(at *cursor, l line) error {
+	fail := func(text string) error {
+		e.print(at, line{text: text, number: l.number})
 		return nil
 	}
 	if e.includes++; e.includes > MaxIncludes {
-		return fmt.Errorf("%s:%d: there are more than %d includes", from.name, l.number, MaxIncludes)
+		return fmt.Errorf("%s:%d: there are more than %d includes", at.file.name, l.number, MaxIncludes)
 	}
-	m := includeOperand.FindStringSubmatch(l.operand)
-	if m == nil {
-		return fail("#include needs a file's name in quotes or angle brackets, not a macro")
+	h, literal := parseHeader(l.operand)
+	if !literal {
+		return errUnsafe
 	}
-	name := strings.ReplaceAll(m[1]+m[2], `\`, "/")
-	f, err := (*file)(nil), fs.ErrNotExist
-	if m[1] != "" {
-		f, err = e.open(path.Join(path.Dir(from.name), name))
-	}
-	missing := func() bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) }
-	if missing() {
-		f, err = e.open(path.Clean(name))
-	}
+	f, err := e.tree.find(at.file, h)
 	switch {
-	case missing():
-		return fail("%s: file not found under the root of the includes", name)
+	case e.tree.leavesToDriver(h, err):
+		return errUnsafe
 	case errors.Is(err, errTooLarge):
 		return err
 	case err != nil:
-		return fail("%v", err)
-	case e.defined[f.guard]:
-		return nil
-	case e.active[f] > 1:
-		return fail("%s includes itself; give it a guard or #pragma once", f.name)
-	case e.depth == MaxDepth:
-		return fmt.Errorf("%s:%d: includes nest more than %d deep", from.name, l.number, MaxDepth)
+		return fail(includeError(h, err))
 	}
+	b, err := e.bodyOf(f)
+	switch nested := e.active[f]; {
+	case err != nil || e.defined[b.guard]:
+		return err
+	case len(nested) > 1 && nested[1] < len(e.branches): // a condition may end the recursion
+		return errUnsafe
+	case len(nested) > 1:
+		return fail(errorLine("%s includes itself; give it a guard or #pragma once", f.name))
+	case e.depth == MaxDepth:
+		return fmt.Errorf("%s:%d: includes nest more than %d deep", at.file.name, l.number, MaxDepth)
+	}
+	at.included = true
 	return e.expand(f)
 }

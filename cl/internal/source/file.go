@@ -4,15 +4,16 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // A file is source without comments, as logical lines.
 type file struct {
-	name  string
-	lines []line
-	guard string // the macro of an #ifndef that encloses the whole file
-	once  bool   // has #pragma once
+	name    string
+	text    string
+	lines   []line
+	ordinal int // how many files were read before it
 }
 
 // A line runs on over backslash-newlines.
@@ -77,7 +78,7 @@ func literalLength(text string) int {
 }
 
 var (
-	directivePattern = regexp.MustCompile(`^\s*#\s*(\w+)\s*(.*?)\s*$`)
+	directivePattern = regexp.MustCompile(`^\s*(?:#|%:)\s*(\w+)\s*(.*?)\s*$`)
 	notDefined       = regexp.MustCompile(`^!\s*defined\s*(?:\(\s*(\w+)\s*\)|\s(\w+))$`)
 	macroName        = regexp.MustCompile(`^\w*`)
 	// Compilers let a backslash join two lines even if blanks follow it.
@@ -93,7 +94,7 @@ func parse(name string, r io.Reader) (*file, error) {
 	if !closed {
 		return nil, fmt.Errorf("%s:%d: the comment is never closed", name, strings.Count(text, "\n")+1)
 	}
-	f := &file{name: name}
+	f := &file{name: name, text: text}
 	for number := 1; text != ""; {
 		end := 0
 		for end < len(text) && (text[end] != '\n' || end > 0 && text[end-1] == '\\') {
@@ -107,18 +108,13 @@ func parse(name string, r io.Reader) (*file, error) {
 		if spliced == "" {
 			continue
 		}
-		if spliced[0] == '#' {
+		if spliced[0] == '#' || spliced[0] == '%' {
 			if m := directivePattern.FindStringSubmatch(spliced); m != nil {
 				l.directive, l.operand = m[1], m[2]
 			}
 		}
-		if l.directive == "pragma" && l.operand == "once" {
-			f.once = true
-		} else {
-			f.lines = append(f.lines, l)
-		}
+		f.lines = append(f.lines, l)
 	}
-	f.guard = findGuard(f.lines)
 	return f, nil
 }
 
@@ -126,6 +122,52 @@ func (l line) opens() bool    { return strings.HasPrefix(l.directive, "if") }
 func (l line) branches() bool { return strings.HasPrefix(l.directive, "el") }
 func (l line) closes() bool   { return l.directive == "endif" }
 func (l line) macro() string  { return macroName.FindString(l.operand) }
+
+func (l line) once() bool { return l.directive == "pragma" && l.operand == "once" }
+
+func (l line) includes() bool {
+	return l.directive == "include" || l.directive == "include_next" || l.directive == "import"
+}
+
+// searchesOn reports whether the line has #include_next or __has_include_next.
+func (l line) searchesOn() bool { return l.directive != "" && strings.Contains(l.text, "include_next") }
+
+// A body is a file's lines as they are pasted.
+type body struct {
+	lines []line
+	guard string // the macro of an #ifndef that encloses them all
+}
+
+// body turns #pragma once into a guard. It reports false if the pragma may not apply.
+func (f *file) body() (b body, ok bool) {
+	b.lines = slices.DeleteFunc(slices.Clone(f.lines), line.once)
+	b.guard = findGuard(b.lines)
+	if len(b.lines) == len(f.lines) || len(b.lines) == 0 {
+		return b, true
+	}
+	depth := 0
+	for _, l := range f.lines[:slices.IndexFunc(f.lines, line.once)] {
+		depth += l.nesting()
+	}
+	ok = depth == 0 || b.guard != ""
+	b.guard = fmt.Sprintf("CLGO_ONCE_%d", f.ordinal)
+	b.lines = slices.Concat([]line{
+		{"#ifndef " + b.guard, 1, "ifndef", b.guard},
+		{"#define " + b.guard, 1, "define", b.guard},
+	}, b.lines, []line{{"#endif", b.lines[len(b.lines)-1].number, "endif", ""}})
+	return b, ok
+}
+
+// nesting is how the line changes the number of open conditions.
+func (l line) nesting() int {
+	switch {
+	case l.opens():
+		return 1
+	case l.closes():
+		return -1
+	}
+	return 0
+}
 
 func findGuard(lines []line) string {
 	if len(lines) < 3 || lines[1].directive != "define" {
@@ -138,12 +180,7 @@ func findGuard(lines []line) string {
 	}
 	depth := 0
 	for i, l := range lines {
-		switch {
-		case l.opens():
-			depth++
-		case l.closes():
-			depth--
-		}
+		depth += l.nesting()
 		if depth == 0 && i == len(lines)-1 {
 			return guard
 		}

@@ -14,8 +14,9 @@ const driverName = "<kernel>"
 
 // A LineMap says where each line of a unit came from. Its zero value changes nothing.
 type LineMap struct {
-	runs  []run
-	lines int
+	runs   []run
+	lines  int
+	prefix string // the folder from which the driver read the files, if it did
 }
 
 // A run is consecutive lines of one file.
@@ -47,6 +48,9 @@ var position = regexp.MustCompile(driverName + `:(\d{1,9})`)
 
 // Rewrite replaces the unit's positions in a log with those in the user's files.
 func (m LineMap) Rewrite(log string) string {
+	if m.prefix != "" {
+		log = strings.ReplaceAll(log, m.prefix, "")
+	}
 	return position.ReplaceAllStringFunc(log, func(match string) string {
 		line, _ := strconv.Atoi(match[len(driverName)+1:])
 		name, number := m.Locate(line)

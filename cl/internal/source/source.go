@@ -1,5 +1,8 @@
 // Package source turns kernel files into one text for the driver, and the driver's log back into
 // positions in those files. Drivers differ too much over -I, -D and #line to leave it to them.
+//
+// It is no preprocessor. Where only the compiler can tell which file is included, the driver reads
+// copies of the files instead: see mirror.
 package source
 
 import (
@@ -40,24 +43,42 @@ type Options struct {
 	Flags   string
 }
 
+// text is all that the options give the preprocessor.
+func (o Options) text() string {
+	text := includeFlag.ReplaceAllString(o.Flags, "")
+	for _, d := range o.Defines {
+		text += fmt.Sprintf("\n%s %v", d.Name, d.Value)
+	}
+	return text
+}
+
 // A Unit is what the driver compiles.
 type Unit struct {
-	Text  string
-	Lines LineMap
-	Open  bool // Text still has includes, which the driver resolves
+	Text   string // differs for units that can compile differently, unless they are Open
+	Lines  LineMap
+	Open   bool    // the driver may read files that the unit does not have
+	mirror *mirror // the files that it has, unless they are in Text
 }
+
+// Followed is the unit with more code at its end.
+func (u Unit) Followed(code string) *Unit {
+	u.Text += code
+	return &u
+}
+
+// Shown is Text for people, with the names that the files have in their file system.
+func (u *Unit) Shown() string { return strings.ReplaceAll(u.Text, root, "") }
+
+// Joined reports whether Text is all of the unit's source.
+func (u *Unit) Joined() bool { return !u.Open && u.mirror == nil }
 
 // FromText makes a unit of text, and leaves its includes to the driver.
 func FromText(text string, options Options) (*Unit, error) {
-	e, err := newExpander(nil, options)
-	if err != nil {
-		return nil, err
-	}
 	f, err := parse(TextName, strings.NewReader(text))
 	if err != nil {
 		return nil, err
 	}
-	return e.finish(f)
+	return join(nil, f, options)
 }
 
 // FromFS makes a unit of a file and all that it includes.
@@ -65,15 +86,16 @@ func FromFS(fsys fs.FS, name string, options Options) (*Unit, error) {
 	if fsys == nil {
 		return nil, errors.New("the file system is nil")
 	}
-	e, err := newExpander(fsys, options)
+	t := newTree(fsys, options.Flags)
+	main, err := t.open(path.Clean(name))
 	if err != nil {
 		return nil, err
 	}
-	f, err := e.open(path.Clean(name))
-	if err != nil {
-		return nil, err
+	unit, err := join(t, main, options)
+	if errors.Is(err, errUnsafe) {
+		return mirrored(t, main, options)
 	}
-	return e.finish(f)
+	return unit, err
 }
 
 var errTooLarge = fmt.Errorf("the source and its includes exceed %d MiB", MaxBytes>>20)

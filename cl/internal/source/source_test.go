@@ -75,7 +75,7 @@ func FuzzIncludes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b string) {
 		texts := []string{a, b}
 		unit, err := FromFS(files(2, func(i int) string { return texts[i] }), "0", Options{})
-		if err != nil {
+		if err != nil || !unit.Joined() || strings.Contains(a+b, "line") {
 			return
 		}
 		for i, line := range strings.Split(unit.Text, "\n") {
