@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"embed"
-	"image"
 	"math"
 	"time"
 
@@ -31,61 +30,69 @@ func gaussian(sigma float64) []float32 {
 	return weights
 }
 
-// blur blurs a packed image on q, which must have profiling.
-func blur(ctx context.Context, q *cl.CommandQueue, img *image.RGBA, sigma float64) (*image.RGBA, times, error) {
+// blur blurs p in place on q, which must have profiling.
+func blur(ctx context.Context, q *cl.CommandQueue, p *picture, sigma float64) (times, error) {
 	var t times
-	c, start := q.Context(), time.Now()
+	c := q.Context()
+
+	start := time.Now()
 	program, err := c.BuildFS(ctx, kernels, "blur.cl")
 	if err != nil {
-		return nil, t, err
+		return t, err
 	}
 	defer program.Release()
-	kernel, err := program.CreateKernel("blur")
-	if err != nil {
-		return nil, t, err
-	}
-	defer kernel.Release()
-	t.build, start = time.Since(start), time.Now()
+	t.build = time.Since(start)
 
-	pixels, err := cl.BufferOf(c, img.Pix)
+	start = time.Now()
+	sums, err := cl.NewBuffer[cl.Vec4[float32]](c, len(p.pixels))
 	if err != nil {
-		return nil, t, err
+		return t, err
+	}
+	defer sums.Release()
+	pixels, err := cl.BufferOf(c, p.pixels)
+	if err != nil {
+		return t, err
 	}
 	defer pixels.Release()
-	scratch, err := cl.NewBuffer[uint8](c, len(img.Pix))
-	if err != nil {
-		return nil, t, err
-	}
-	defer scratch.Release()
 	weights, err := cl.BufferOf(c, gaussian(sigma))
 	if err != nil {
-		return nil, t, err
+		return t, err
 	}
 	defer weights.Release()
 	t.upload = time.Since(start)
 
-	width, height := img.Rect.Dx(), img.Rect.Dy()
-	size, grid := cl.Vec2[int32]{X: int32(width), Y: int32(height)}, cl.Grid(width, height).Group(32, 8).RoundUp()
-	from, to := pixels, scratch
-	for _, step := range []cl.Vec2[int32]{{X: 1}, {Y: 1}} {
-		pass, err := q.EnqueueLaunch(kernel, grid, nil, from, to, size, step, weights, weights.Len()/2)
-		if err != nil {
-			return nil, t, err
-		}
-		defer pass.Release()
-		if err := pass.Wait(ctx); err != nil {
-			return nil, t, err
-		}
-		took, err := pass.Duration()
-		if err != nil {
-			return nil, t, err
-		}
-		t.kernels += took
-		from, to = to, from
+	grid := cl.Grid(p.width, p.height).Group(32, 8).RoundUp()
+	radius := weights.Len() / 2
+	rows, err := launch(ctx, q, program, "blur_rows", grid, pixels, sums, p.width, p.height, weights, radius)
+	if err != nil {
+		return t, err
 	}
+	columns, err := launch(ctx, q, program, "blur_columns", grid, sums, pixels, p.width, p.height, weights, radius)
+	if err != nil {
+		return t, err
+	}
+	t.kernels = rows + columns
 
-	out, start := image.NewRGBA(img.Rect), time.Now()
-	err = pixels.Read(ctx, q, 0, out.Pix)
+	start = time.Now()
+	err = pixels.Read(ctx, q, 0, p.pixels)
 	t.download = time.Since(start)
-	return out, t, err
+	return t, err
+}
+
+// launch runs one of a program's kernels, waits for it, and returns its time on the device.
+func launch(ctx context.Context, q *cl.CommandQueue, program *cl.Program, name string, grid cl.Range, args ...any) (time.Duration, error) {
+	kernel, err := program.CreateKernel(name)
+	if err != nil {
+		return 0, err
+	}
+	defer kernel.Release()
+	event, err := q.EnqueueLaunch(kernel, grid, nil, args...)
+	if err != nil {
+		return 0, err
+	}
+	defer event.Release()
+	if err := event.Wait(ctx); err != nil {
+		return 0, err
+	}
+	return event.Duration()
 }

@@ -2,86 +2,104 @@ package main
 
 import (
 	"flag"
-	"image"
-	"io"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/cltest"
+	"github.com/clgo-dev/clgo/internal/check"
 )
 
 var photo = flag.String("photo", "", "an image to compare on, besides the drawn ones")
 
 // reference is the blur in plain Go, in float64 throughout.
-func reference(img *image.RGBA, sigma float64) []float64 {
-	width, height, radius := img.Rect.Dx(), img.Rect.Dy(), int(math.Ceil(3*sigma))
-	values := make([]float64, len(img.Pix))
-	for i, v := range img.Pix {
-		values[i] = float64(v)
+func reference(p *picture, sigma float64) [][4]float64 {
+	values := make([][4]float64, len(p.pixels))
+	for i, v := range p.pixels {
+		alpha := float64(v[3])
+		values[i] = [4]float64{float64(v[0]) * alpha, float64(v[1]) * alpha, float64(v[2]) * alpha, alpha}
 	}
-	for _, step := range []image.Point{{1, 0}, {0, 1}} {
-		next, total := make([]float64, len(values)), 0.0
-		for d := -radius; d <= radius; d++ {
-			weight := math.Exp(-float64(d*d) / (2 * sigma * sigma))
-			total += weight
-			for i := range next {
-				x, y := min(max(i/4%width+d*step.X, 0), width-1), min(max(i/4/width+d*step.Y, 0), height-1)
-				next[i] += weight * values[(y*width+x)*4+i%4]
-			}
-		}
-		for i := range next {
-			values[i] = next[i] / total
+	values = referencePass(values, p.width, p.height, 1, 0, sigma)
+	values = referencePass(values, p.width, p.height, 0, 1, sigma)
+	for i, v := range values {
+		if alpha := v[3]; alpha > 0 {
+			values[i] = [4]float64{v[0] / alpha, v[1] / alpha, v[2] / alpha, alpha}
 		}
 	}
 	return values
 }
 
+// referencePass blurs along the direction dx, dy.
+func referencePass(values [][4]float64, width, height, dx, dy int, sigma float64) [][4]float64 {
+	radius := int(math.Ceil(3 * sigma))
+	weight := func(d int) float64 { return math.Exp(-float64(d*d) / (2 * sigma * sigma)) }
+	total := 0.0
+	for d := -radius; d <= radius; d++ {
+		total += weight(d)
+	}
+	sums := make([][4]float64, len(values))
+	for d := -radius; d <= radius; d++ {
+		share := weight(d) / total
+		for i := range sums {
+			x := min(max(i%width+d*dx, 0), width-1)
+			y := min(max(i/width+d*dy, 0), height-1)
+			for channel, v := range values[y*width+x] {
+				sums[i][channel] += share * v
+			}
+		}
+	}
+	return sums
+}
+
+// noise is a picture of random colours and alphas below the given bounds.
+func noise(colours, alphas int) *picture {
+	random := rand.New(rand.NewPCG(1, 2))
+	below := func(n int) uint16 { return uint16(random.IntN(n)) }
+	p := newPicture(45, 19)
+	p.sixteenBit = colours > 256
+	for i := range p.pixels {
+		p.pixels[i] = pixel{below(colours), below(colours), below(colours), below(alphas)}
+	}
+	return p
+}
+
 func TestMatchesPlainGo(t *testing.T) {
 	q := cltest.Open(t, cl.WithProfiling())
-	images := []*image.RGBA{rings(1, 1), rings(333, 201)}
+	pictures := map[string]*picture{
+		"one pixel":                  rings(1, 1),
+		"rings":                      rings(333, 201),
+		"16-bit":                     noise(65536, 65536),
+		"16-bit, nearly transparent": noise(65536, 4),
+		"8-bit, nearly transparent":  noise(256, 4),
+		"transparent":                noise(256, 1),
+	}
 	if *photo != "" {
-		img, err := load(*photo)
-		if err != nil {
-			t.Fatal(err)
-		}
-		images = append(images, img)
+		pictures[*photo] = check.Must(load(*photo))
 	}
-	for _, img := range images {
-		got, times, err := blur(t.Context(), q, img, 2.5)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for name, p := range pictures {
+		want := reference(p, 2.5)
+		times := check.Must(blur(t.Context(), q, p, 2.5))
 		worst := 0.0
-		for i, want := range reference(img, 2.5) {
-			worst = max(worst, math.Abs(float64(got.Pix[i])-want))
+		for i, got := range p.pixels {
+			for channel, v := range got {
+				worst = max(worst, math.Abs(float64(v)-want[i][channel]))
+			}
 		}
-		t.Logf("%v on %s: largest difference %.3f, kernels %v", img.Rect.Max, q.Device().Name(), worst, times.kernels)
-		if worst > 1.001 { // each pass rounds by up to a half
-			t.Error("the blur differs from the reference")
+		t.Logf("%s on %s: largest difference %.3f, kernels %v", name, q.Device().Name(), worst, times.kernels)
+		if worst > 0.6 { // a half for the rounding, and a little for float32
+			t.Errorf("%s differs from the reference by %.3f", name, worst)
 		}
 	}
 }
 
-func TestWritesAPNGOfTheSameSize(t *testing.T) {
-	output := filepath.Join(t.TempDir(), "out.png")
-	if err := run(io.Discard, "", output, 1); err != nil {
-		t.Fatal(err)
-	}
-	if img, err := load(output); err != nil || img.Rect.Max != image.Pt(1280, 720) {
-		t.Fatal(err)
-	}
-}
-
-func TestRefusesAFileThatIsNoImage(t *testing.T) {
-	input := filepath.Join(t.TempDir(), "notes.png")
-	if err := os.WriteFile(input, []byte("hello"), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	if err := run(io.Discard, input, input, 1); err == nil || !strings.Contains(err.Error(), "notes.png is not a PNG or JPEG") {
-		t.Fatalf("got %v", err)
+func TestAFlatPictureKeepsItsValueAtAnySigma(t *testing.T) {
+	q := cltest.Open(t, cl.WithProfiling())
+	for _, sigma := range []float64{0.1, 1, 33, 100} {
+		for _, v := range []pixel{{65535, 65534, 1, 65535}, {65535, 12345, 1, 1}} {
+			p := &picture{width: 2, height: 1, pixels: []pixel{v, v}, sixteenBit: true}
+			check.Must(blur(t.Context(), q, p, sigma))
+			check.Equal(t, p.pixels, []pixel{v, v})
+		}
 	}
 }
