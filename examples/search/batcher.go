@@ -2,42 +2,36 @@ package main
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"time"
 
 	"github.com/clgo-dev/clgo/examples/search/vectors"
 )
-
-const maxBatch = 64
-
-var errOverloaded = errors.New("too many queries are waiting")
 
 // A batcher turns the queries that arrive during one product into the next, so a lone query never
 // waits for company.
 type batcher struct {
 	index   *index
 	timeout time.Duration
-	waiting chan *query
+	queue   *queue
 }
 
-type query struct {
-	ctx     context.Context
-	vector  []float32
-	k       int
-	matches []vectors.Match
-	done    chan error
+// warmUp compiles all that any batch needs, and then returns the time for each query of a full one.
+func warmUp(ctx context.Context, x *index) (time.Duration, error) {
+	if _, err := x.search(ctx, vectors.Random{Rows: 1, Dim: x.dim}.All(), defaultK); err != nil {
+		return 0, err
+	}
+	queries := vectors.Random{Rows: maxBatch, Dim: x.dim}.All()
+	start := time.Now()
+	_, err := x.search(ctx, queries, defaultK)
+	return time.Since(start) / maxBatch, err
 }
 
+// search answers a query for which a place in the queue is reserved.
 func (b *batcher) search(ctx context.Context, vector []float32, k int) ([]vectors.Match, error) {
 	ctx, cancel := context.WithTimeout(ctx, b.timeout)
 	defer cancel()
 	q := &query{ctx: ctx, vector: vector, k: k, done: make(chan error, 1)}
-	select {
-	case b.waiting <- q:
-	default:
-		return nil, errOverloaded
-	}
+	b.queue.add(q)
 	select {
 	case err := <-q.done:
 		return q.matches, err
@@ -48,34 +42,35 @@ func (b *batcher) search(ctx context.Context, vector []float32, k int) ([]vector
 
 // run answers queries until ctx ends.
 func (b *batcher) run(ctx context.Context) {
-	for {
+	for ctx.Err() == nil {
+		if batch := b.queue.take(time.Now()); len(batch) > 0 {
+			b.answer(ctx, batch)
+			continue
+		}
 		select {
+		case <-b.queue.arrived:
 		case <-ctx.Done():
-			return
-		case q := <-b.waiting:
-			batch := []*query{q}
-			for len(batch) < maxBatch && len(b.waiting) > 0 {
-				batch = append(batch, <-b.waiting)
-			}
-			b.answer(ctx, slices.DeleteFunc(batch, func(q *query) bool { return q.ctx.Err() != nil }))
 		}
 	}
 }
 
 func (b *batcher) answer(ctx context.Context, batch []*query) {
-	if len(batch) == 0 {
-		return
-	}
 	ctx, cancel := context.WithTimeout(ctx, b.timeout)
 	defer cancel()
-	joined, k := make([]float32, 0, len(batch)*b.index.dim), 0
-	for _, q := range batch {
-		joined, k = append(joined, q.vector...), max(k, q.k)
+	start := time.Now()
+	queries := vectors.NewSet(len(batch), b.index.dim)
+	k := 0
+	for i, q := range batch {
+		copy(queries.Row(i), q.vector)
+		k = max(k, q.k)
 	}
-	matches, err := b.index.search(ctx, joined, k)
+	matches, err := b.index.search(ctx, queries, k)
+	b.queue.finish(time.Since(start)) // before the answers, so that their clients find room again
 	batchSizes.Observe(float64(len(batch)))
 	for i, q := range batch {
-		q.matches = matches[i][:min(q.k, len(matches[i]))]
+		if err == nil {
+			q.matches = matches[i][:min(q.k, len(matches[i]))]
+		}
 		q.done <- err
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -31,13 +30,13 @@ var (
 	seed    = flag.Uint64("seed", 1, "the seed of random vectors")
 	devices = flag.String("devices", "", "devices to shard over, such as 0:0,0:1; the default is the best one")
 	timeout = flag.Duration("timeout", time.Second, "each query's deadline")
-	backlog = flag.Int("backlog", 256, "how many queries may wait before the rest get a 503")
+	backlog = flag.Int("backlog", 256, "the most queries that may wait; fewer do if they would miss the deadline, and the rest get a 503")
 )
 
 func main() {
 	flag.Parse()
-	if flag.NArg() > 0 || min(*rows, *dim, *backlog) < 1 || *timeout <= 0 || *rows > 1<<36 / *dim {
-		fmt.Fprintln(os.Stderr, "search takes only flags; sizes and times must be positive, and rows × dim at most 2^36")
+	if flag.NArg() > 0 || min(*rows, *dim, *backlog) < 1 || *timeout <= 0 {
+		fmt.Fprintln(os.Stderr, "search takes only flags; sizes and times must be positive")
 		os.Exit(2)
 	}
 	if err := run(); err != nil {
@@ -45,22 +44,28 @@ func main() {
 	}
 }
 
-func load(ctx context.Context) (x *index, err error) {
-	var chosen []*cl.Device
+func load(ctx context.Context) (*index, error) {
+	var chosen []device
 	for spec := range strings.SplitSeq(*devices, ",") {
-		device, err := cl.FindDevice(spec)
+		d, err := cl.FindDevice(spec)
 		if err != nil {
 			return nil, err
 		}
-		chosen = append(chosen, device)
+		chosen = append(chosen, device{d, d.GlobalMemSize(), d.MaxMemAllocSize()})
 	}
-	var set vectors.Set
 	if *file == "" {
-		set = vectors.Random(*seed, *rows, *dim)
-	} else if set, err = vectors.Load(*file); err != nil {
+		return newIndex(ctx, chosen, vectors.Random{Seed: *seed, Rows: *rows, Dim: *dim})
+	}
+	opened, err := os.Open(*file)
+	if err != nil {
 		return nil, err
 	}
-	return newIndex(ctx, chosen, set)
+	defer opened.Close()
+	source, err := vectors.NewFile(opened)
+	if err != nil {
+		return nil, err
+	}
+	return newIndex(ctx, chosen, source)
 }
 
 func run() error {
@@ -70,12 +75,15 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	debug.FreeOSMemory() // the host's copy of the vectors
+	perQuery, err := warmUp(stopping, x)
+	if err != nil {
+		return err
+	}
 	listener, err := net.Listen("tcp", *address)
 	if err != nil {
 		return err
 	}
-	b := &batcher{x, *timeout, make(chan *query, *backlog)}
+	b := &batcher{x, *timeout, newQueue(*backlog, pace{*timeout, perQuery})}
 	go b.run(context.Background()) // it outlasts the shutdown, which waits for its answers
 	server := &http.Server{Handler: b.routes(), ReadTimeout: 10 * time.Second, WriteTimeout: *timeout + 20*time.Second, IdleTimeout: time.Minute}
 	failed := make(chan error, 1)

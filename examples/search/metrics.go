@@ -14,6 +14,9 @@ var (
 	batchSizes = promauto.NewHistogram(prometheus.HistogramOpts{
 		Name: "search_batch_size", Help: "Queries in one product.", Buckets: prometheus.ExponentialBuckets(1, 2, 7),
 	})
+	queryLimit = promauto.NewGauge(prometheus.GaugeOpts{
+		Name: "search_query_limit", Help: "Queries at once that can be answered in time, at the measured pace.",
+	})
 )
 
 // clgoCollector exports clgo's counters.
