@@ -13,6 +13,7 @@ type batcher struct {
 	index   *index
 	timeout time.Duration
 	queue   *queue
+	refuser refuser
 }
 
 // warmUp compiles all that any batch needs, and then returns the time for each query of a full one.

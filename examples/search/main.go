@@ -83,7 +83,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	b := &batcher{x, *timeout, newQueue(*backlog, pace{*timeout, perQuery})}
+	b := &batcher{index: x, timeout: *timeout, queue: newQueue(*backlog, pace{*timeout, perQuery})}
 	go b.run(context.Background()) // it outlasts the shutdown, which waits for its answers
 	server := &http.Server{Handler: b.routes(), ReadTimeout: 10 * time.Second, WriteTimeout: *timeout + 20*time.Second, IdleTimeout: time.Minute}
 	failed := make(chan error, 1)

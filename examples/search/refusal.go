@@ -2,24 +2,37 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"strconv"
 	"sync/atomic"
 	"time"
 )
 
+// A rest grows with the number of resting connections. That keeps their refusals to about 500 a
+// second, until there are 5,000 of them.
 const (
-	retryAfter = time.Second
-
-	// restPerConnection lets clients that ignore Retry-After cause about 500 refusals a second.
 	restPerConnection = 2 * time.Millisecond
+	maxRest           = 10 * time.Second
 )
+
+// A refuser keeps refusals from taking the processors that queries need. It sends each at once, and
+// then lets the connection rest: its next request is not read yet. Retry-After covers the rest, so
+// only a client that ignores it has to wait.
+type refuser struct {
+	resting atomic.Int64 // connections
+}
+
+func (f *refuser) restTime() time.Duration {
+	return min(time.Duration(f.resting.Load()+1)*restPerConnection, maxRest)
+}
 
 // refuse writes a 503. It states the length, so that the client has the whole response before the
 // handler returns.
-func refuse(w http.ResponseWriter) {
+func (f *refuser) refuse(w http.ResponseWriter) {
 	text := fmt.Sprintln(errOverloaded)
-	w.Header().Set("Retry-After", strconv.Itoa(int(retryAfter.Seconds())))
+	seconds := int(math.Ceil(f.restTime().Seconds()))
+	w.Header().Set("Retry-After", strconv.Itoa(seconds))
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Content-Length", strconv.Itoa(len(text)))
@@ -27,27 +40,21 @@ func refuse(w http.ResponseWriter) {
 	fmt.Fprint(w, text)
 }
 
-// restAfterRefusals sends a refusal at once, and then waits before its connection is read again.
-// Otherwise clients that ask again without a pause would spend all the processors on refusals.
-func restAfterRefusals(next http.Handler) http.Handler {
-	var resting atomic.Int64
+// restAfter rests the connections that next refuses. It is apart from refuse so that the rest does
+// not count in a request's measured time.
+func (f *refuser) restAfter(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		next.ServeHTTP(w, r)
 		if w.Header().Get("Retry-After") == "" {
 			return
 		}
+		rested := time.After(f.restTime())
+		f.resting.Add(1)
+		defer f.resting.Add(-1)
 		_ = http.NewResponseController(w).Flush() // the client may have gone
-		connections := resting.Add(1)
-		defer resting.Add(-1)
 		select {
-		case <-time.After(restTime(connections)):
+		case <-rested:
 		case <-r.Context().Done():
 		}
 	})
-}
-
-// restTime grows with the number of resting connections, which keeps their rate of requests steady.
-// A client that heeds Retry-After never notices it.
-func restTime(connections int64) time.Duration {
-	return min(time.Duration(connections)*restPerConnection, retryAfter)
 }

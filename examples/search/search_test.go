@@ -26,7 +26,7 @@ import (
 func newBatcher(t *testing.T, source vectors.Source, backlog int) *batcher {
 	d := smallDevice(1 << 27)
 	x := check.Must(newIndex(t.Context(), []device{d, d, d}, source))
-	return &batcher{x, time.Hour, newQueue(backlog, pace{timeout: time.Hour})}
+	return &batcher{index: x, timeout: time.Hour, queue: newQueue(backlog, pace{timeout: time.Hour})}
 }
 
 func ask(b *batcher, method, path, body string) *httptest.ResponseRecorder {

@@ -20,7 +20,7 @@ const statusClientGone = 499
 func (b *batcher) routes() http.Handler {
 	mux := http.NewServeMux()
 	search := promhttp.InstrumentHandlerDuration(requestSeconds, http.HandlerFunc(b.serveSearch))
-	mux.Handle("POST /search", restAfterRefusals(search))
+	mux.Handle("POST /search", b.refuser.restAfter(search))
 	mux.Handle("GET /metrics", promhttp.Handler())
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		if err := b.index.health(); err != nil {
@@ -40,7 +40,7 @@ func (b *batcher) serveSearch(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(map[string]any{"matches": matches}) // the client may have gone
 	case errors.Is(err, errOverloaded):
-		refuse(w)
+		b.refuser.refuse(w)
 	case errors.As(err, &tooLarge):
 		http.Error(w, fmt.Sprintf("the request exceeds %d bytes", tooLarge.Limit), http.StatusRequestEntityTooLarge)
 	case errors.Is(err, os.ErrDeadlineExceeded):
