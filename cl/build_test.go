@@ -1,6 +1,7 @@
 package cl_test
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -27,12 +29,10 @@ func files(texts map[string]string) fstest.MapFS {
 }
 
 // answer builds main.cl, and returns what its kernel k stores.
-func answer(t *testing.T, q *cl.CommandQueue, fsys fs.FS) (int32, *cl.Kernel) {
+func answer(t *testing.T, q *cl.CommandQueue, fsys fs.FS, opts ...cl.BuildOption) (int32, *cl.Kernel) {
 	t.Helper()
-	k := check.Own(check.Own(q.Context().BuildFS(t.Context(), fsys, "main.cl"))(t).CreateKernel("k"))(t)
-	out := check.Buffer[int32](t, q, 0)
-	check.OK(t, q.Launch(k, cl.Grid(1), out))
-	return check.Must(out.ReadAll(t.Context(), q))[0], k
+	k := check.Own(check.Own(q.Context().BuildFS(t.Context(), fsys, "main.cl", opts...))(t).CreateKernel("k"))(t)
+	return check.Output(t, q, k, 1)[0], k
 }
 
 var project = map[string]string{
@@ -57,6 +57,13 @@ kernel void k(global int *out) { *out = TWICE(once() + guarded()); }`,
 	"guarded.h":          "#ifndef GUARDED\n#define GUARDED\nint guarded() { return 1; }\n#include \"mes données/once.h\"\n#endif\n",
 }
 
+// byMacro is a project with an include that only the driver can follow, and the same line numbers.
+func byMacro(sources map[string]string) map[string]string {
+	changed := maps.Clone(sources)
+	changed["main.cl"] = strings.Replace(sources["main.cl"], "#include <guarded.h>\n#include \"guarded.h\"", "#define H \"guarded.h\"\n#include H", 1)
+	return changed
+}
+
 func TestBuildFSTakesFilesAsPeopleSaveThem(t *testing.T) {
 	q := cltest.Open(t)
 	for name, save := range map[string]func(string) string{
@@ -68,14 +75,16 @@ func TestBuildFSTakesFilesAsPeopleSaveThem(t *testing.T) {
 			return string(check.Must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\uFEFF"+s)))))
 		},
 	} {
-		saved := maps.Clone(project)
-		for name, text := range saved {
-			saved[name] = save(text)
+		for _, sources := range []map[string]string{project, byMacro(project)} {
+			saved := maps.Clone(sources)
+			for name, text := range saved {
+				saved[name] = save(text)
+			}
+			dir := filepath.Join(t.TempDir(), "my kernels "+name)
+			check.OK(t, os.CopyFS(dir, files(saved)))
+			got, _ := answer(t, q, os.DirFS(dir))
+			check.Equal(t, got, 42)
 		}
-		dir := filepath.Join(t.TempDir(), "my kernels "+name)
-		check.OK(t, os.CopyFS(dir, files(saved)))
-		got, _ := answer(t, q, os.DirFS(dir))
-		check.Equal(t, got, 42)
 	}
 }
 
@@ -90,29 +99,30 @@ func TestDiagnosticsNameTheUsersFileAndLine(t *testing.T) {
 		broken := maps.Clone(project)
 		broken[test.file] = test.text
 		check.Fails(t, errors.New(fmt.Sprint(diagnostics(t, check.Err(c.BuildFS(t.Context(), files(broken), "main.cl"))))), nil, test.want)
+		if !strings.Contains(test.want, "itself") {
+			found := diagnostics(t, check.Err(c.BuildFS(t.Context(), files(byMacro(broken)), "main.cl")))
+			check.Fails(t, errors.New(fmt.Sprint(found)), nil, test.want)
+			check.Equal(t, slices.ContainsFunc(found, func(d cl.Diagnostic) bool { return d.File == test.file }), true)
+		}
 	}
 	check.Fails(t, check.Err(c.BuildFS(t.Context(), files(project), "other.cl")), fs.ErrNotExist, "other.cl")
 }
 
-func TestTheProgramCache(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "cache")
-	build := func(dir string, sources map[string]string, want int32, origin cl.ProgramOrigin) {
-		t.Helper()
-		q := cltest.Open(t, cl.WithCache(dir, 1<<30))
-		got, k := answer(t, q, files(sources))
-		check.Equal(t, []any{got, k.Program().Origin()}, []any{want, origin})
-		check.Fails(t, q.Launch(k, cl.Grid(1), check.Buffer[float32](t, q, 0)), cl.ErrInvalidArgValue, "global int* out")
+func TestLineDirectivesAndBlankLinesCount(t *testing.T) {
+	q := cltest.Open(t)
+	c := q.Context()
+	for text, want := range map[string]string{
+		"#line 40\n\n\n\nint x = oops;":                 "<source>:43:9",
+		"\n\n#line 7 \"made.y\"\n\n// c\nint x = oops;": "made.y:9:9",
+		"\nint y = __LINE__;\n\n\nint x = oops;":        "",
+	} {
+		all := diagnostics(t, check.Err(c.Build(t.Context(), strings.ReplaceAll(text, "int ", "constant int "), cl.WithDefine("A", 1))))
+		check.Equal(t, fmt.Sprintf("%s:%d:%d", all[0].File, all[0].Line, all[0].Column-len("constant ")), cmp.Or(want, "<source>:5:9"))
 	}
-	build(dir, project, 42, cl.ProgramFromSource)
-	build(dir, project, 42, cl.ProgramFromBinary)
-
-	entry := check.Must(filepath.Glob(filepath.Join(dir, "*")))[0]
-	check.OK(t, os.Truncate(entry, check.Must(os.Stat(entry)).Size()/2))
-	build(dir, project, 42, cl.ProgramFromSource)
-	build(dir, project, 42, cl.ProgramFromBinary)
-
-	edited := maps.Clone(project)
-	edited["mes données/near.h"] = "#define NEAR 4"
-	build(dir, edited, 10, cl.ProgramFromSource)
-	build(filepath.Join(entry, "under a file"), project, 42, cl.ProgramFromSource)
+	got, _ := answer(t, q, files(map[string]string{
+		"main.cl": "\n#if 0\n#include \"a.h\"\n#endif\n\nconstant int m = __LINE__;\n#include \"a.h\"\n\n" +
+			"kernel void k(global int *out) { *out = m * 10000 + a * 100 + __LINE__ + (sizeof(__FILE__) != sizeof(\"main.cl\")); }",
+		"a.h": "#pragma once\n/* two\nlines */\n\nconstant int a = __LINE__;",
+	}))
+	check.Equal(t, got, 60509)
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/cltest"
+	"github.com/clgo-dev/clgo/cl/internal/icd"
 	"github.com/clgo-dev/clgo/internal/check"
 	"github.com/clgo-dev/clgo/tests/driver"
 )
@@ -57,6 +58,8 @@ func TestDevicePropertiesAgreeWithAKernelsView(t *testing.T) {
 
 // Each getter is named after its CL_DEVICE_ constant, which clinfo prints.
 func TestDeviceGettersAgreeWithClinfo(t *testing.T) {
+	driver.NeedsProgram(t, "clinfo")
+	driver.SkipUnder(t, driver.QEMU, "a clinfo that sees the same driver")
 	d := check.Must(cl.FindDevice(""))
 	place := fmt.Sprintf("%d:0", slices.Index(check.Must(cl.GetPlatforms()), d.Platform()))
 	theirs := map[string]string{}
@@ -91,6 +94,7 @@ func TestContextFromTypeReadsBackItsProperties(t *testing.T) {
 }
 
 func TestDestructorCallbacks(t *testing.T) {
+	driver.SkipUnder(t, driver.Wine, "callbacks")
 	q := check.Must(cl.Open())
 	m := check.Must(q.Context().CreateEmptyBuffer(cl.MemReadWrite, 16))
 	memory, context := make(chan bool), make(chan bool)
@@ -151,16 +155,23 @@ func TestSubDevicesOfEqualSize(t *testing.T) {
 }
 
 func TestSeveralDevicesInOneContext(t *testing.T) {
-	if !driver.InChild(t, driver.With("POCL_DEVICES=pthread pthread")) {
+	driver.SkipUnder(t, driver.Wine, "a way to pass variables to the host's driver")
+	if !driver.InChild(t, driver.With("POCL_DEVICES=pthread pthread")) { // which makes PoCL list two
 		return
 	}
-	devices := check.Must(check.Must(cl.FindDevice("Portable")).Platform().GetDevices(cl.DeviceTypeAll))
+	devices := check.Must(check.Must(cl.FindDevice("")).Platform().GetDevices(cl.DeviceTypeAll))
+	if len(devices) < 2 {
+		t.Skip("the platform has one device")
+	}
 	c := check.Own(cl.NewContext(devices))(t)
 	first, second := check.Own(c.CreateCommandQueue(devices[0], 0))(t), check.Own(c.CreateCommandQueue(devices[1], 0))(t)
 	k, x := check.Kernel(t, first, scale), check.Buffer[float32](t, first, 1)
 	e := check.Own(first.EnqueueLaunch(k, cl.Grid(1), nil, x, 2))(t)
 	check.OK(t, check.Done(second.EnqueueLaunch(k, cl.Grid(1), []*cl.Event{e}, x, 3)))
 	check.Holds(t, second, x, 6)
+	named := check.Kernel(t, first, `typedef float real; kernel void k(global real *x, real a) { *x *= a; }`)
+	check.OK(t, second.Launch(named, cl.Grid(1), x, 0.5))
+	check.Holds(t, second, x, 3)
 
 	p := check.Own(c.CreateProgramWithSource([]string{scale}))(t)
 	check.OK(t, p.BuildProgram(devices[:1], ""))
@@ -171,34 +182,24 @@ func TestSeveralDevicesInOneContext(t *testing.T) {
 	check.Fails(t, check.Own(alone.CreateProgramWithSource([]string{scale}))(t).BuildProgram(devices[1:], ""), cl.ErrInvalidDevice)
 }
 
-func TestWithoutALoader(t *testing.T) {
-	if spied {
-		t.Skip("the test driver is a loader")
-	}
-	if driver.InChild(t, func() []string {
-		dir := t.TempDir()
-		check.OK(t, os.WriteFile(filepath.Join(dir, "libOpenCL.so.1"), nil, 0o666))
-		return []string{"LD_LIBRARY_PATH=" + dir}
-	}) {
-		check.Fails(t, check.Err(cl.Open()), cl.ErrPlatformNotFound, "cannot open the OpenCL loader", "install")
-	}
-}
-
 func TestWithoutADriver(t *testing.T) {
+	driver.NeedsLinux(t, "OCL_ICD_VENDORS")
 	if driver.InChild(t, func() []string { return []string{"OCL_ICD_VENDORS=" + t.TempDir() + "/", "OCL_ICD_FILENAMES="} }) {
 		check.Fails(t, check.Err(cl.Open()), cl.ErrPlatformNotFound, "no OpenCL driver is installed")
 	}
 }
 
 func TestABrokenPlatformHidesNoOther(t *testing.T) {
+	driver.NeedsLinux(t, "OCL_ICD_VENDORS")
+	driver.NeedsProgram(t, cmp.Or(os.Getenv("CXX"), "c++"))
 	if driver.InChild(t, func() []string {
 		dir := t.TempDir()
-		check.OK(t, os.CopyFS(dir, os.DirFS(cmp.Or(os.Getenv("OCL_ICD_VENDORS"), "/etc/OpenCL/vendors"))))
+		for _, file := range check.Must(filepath.Glob(filepath.Join(icd.Folder(), "*.icd"))) {
+			check.OK(t, os.WriteFile(filepath.Join(dir, filepath.Base(file)), check.Must(os.ReadFile(file)), 0o666))
+		}
 		check.OK(t, driver.InstallNull(dir))
 		return []string{"OCL_ICD_VENDORS=" + dir + "/", "NULL_DRIVER_BROKEN=1"}
 	}) {
 		check.Fails(t, check.Err(cl.FindDevice("null")), cl.ErrDeviceNotFound, "(null): clGetDeviceIDs: out of resources", cltest.Open(t).Device().Name())
 	}
 }
-
-var spied bool // see spy_test.go

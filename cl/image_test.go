@@ -1,10 +1,12 @@
 package cl_test
 
 import (
+	"errors"
 	"image"
 	"image/color"
 	"image/color/palette"
 	"image/draw"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -118,7 +120,10 @@ func TestAKernelSamplesAGreyImage(t *testing.T) {
 	s := check.Own(c.CreateSampler(false, cl.AddressingClampToEdge, cl.FilterLinear))(t)
 	check.Equal(t, []any{check.Must(s.NormalizedCoords()), check.Must(s.AddressingMode()), check.Must(s.FilterMode())},
 		[]any{false, cl.AddressingClampToEdge, cl.FilterLinear})
-	check.Equal(t, check.Must(s.PropertyList())[2], cl.Property{Name: opencl.CL_SAMPLER_FILTER_MODE, Value: uint64(cl.FilterLinear)})
+	// The list is empty if the loader has only OpenCL 1.2's way to make a sampler, as Wine's has.
+	if list := check.Must(s.PropertyList()); len(list) != 0 || runtime.GOOS == "linux" {
+		check.Equal(t, list[2], cl.Property{Name: opencl.CL_SAMPLER_FILTER_MODE, Value: uint64(cl.FilterLinear)})
+	}
 	k := check.Kernel(t, q, `kernel void k(read_only image2d_t m, sampler_t s, global int *out) {
 		*out = round(100 * read_imagef(m, s, (float2)(1, 0.5f)).x);
 	}`)
@@ -130,4 +135,43 @@ func TestAKernelSamplesAGreyImage(t *testing.T) {
 	check.Fails(t, q.Launch(k, cl.Grid(1), m, int64(1), out), cl.ErrInvalidArgValue, "pass a *cl.Sampler")
 	check.Fails(t, q.Launch(k, cl.Grid(1), m, s, m), cl.ErrInvalidMemObject, "of type Image2D")
 	check.Equal(t, slices.Contains(check.Must(c.GetSupportedImageFormats(cl.MemReadOnly, cl.MemObjectTypeImage2D)), rgba8), true)
+}
+
+func TestARefusedImageNamesTheCause(t *testing.T) {
+	c := cltest.Open(t).Context()
+	_, err := c.CreateImageSimple(0, 2, 2, cl.ChannelOrderRGB, cl.ChannelDataTypeUNormInt8, nil)
+	if err != cl.ErrImageFormatNotSupported && err != cl.ErrInvalidImageFormatDescriptor { // which do
+		check.Fails(t, err, cl.ErrImageFormatNotSupported, "RGB UNormInt8", "use RGBA")
+	}
+	_, err = c.CreateImageSimple(0, 2*c.Devices()[0].Image2DMaxWidth(), 1, rgba8.ChannelOrder, rgba8.ChannelDataType, nil)
+	check.Fails(t, err, cl.ErrInvalidImageSize, "size")
+}
+
+// What only a launch has set is gone by then, and null is no image or sampler.
+func TestAKernelIsClonedAndLentAfterALaunchWithAnImage(t *testing.T) {
+	q := cltest.Open(t)
+	c, out := q.Context(), check.Buffer[int32](t, q, 0)
+	k := check.Kernel(t, q, `kernel void k(read_only image2d_t m, sampler_t s, global int *out) { *out += read_imageui(m, s, (int2)0).x; }`)
+	launch := func(k *cl.Kernel) {
+		m := check.Must(c.CreateImageSimple(cl.MemCopyHostPtr, 1, 1, rgba8.ChannelOrder, rgba8.ChannelDataType, []byte{5, 0, 0, 0}))
+		defer m.Release()
+		s := check.Must(c.CreateSampler(false, cl.AddressingClamp, cl.FilterNearest))
+		defer s.Release()
+		check.OK(t, errors.Join(q.Launch(k, cl.Grid(1), m, s, out), q.Wait(t.Context())))
+	}
+	launch(k)
+	launch(check.Own(k.Clone())(t))
+	_, giveBack, err := cl.Lend(k)
+	check.OK(t, err)
+	giveBack()
+	launch(k)
+
+	// Some drivers have no argument info for this one, so clgo tries its parameters.
+	loaded := check.Own(c.CreateProgramWithBinary(c.Devices(), check.Must(k.Program().Binaries())))(t)
+	check.OK(t, loaded.BuildProgram(nil, ""))
+	k = check.Own(loaded.CreateKernel("k"))(t)
+	launch(k)
+	check.Holds(t, q, out, 20)
+	check.Fails(t, k.SetArg(0, int64(8)), cl.ErrInvalidArgValue, "argument 0")
+	check.Fails(t, k.SetArg(0, nil), cl.ErrInvalidArgValue, "argument 0")
 }

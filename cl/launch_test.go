@@ -86,7 +86,7 @@ func TestLaunchNamesTheArgumentThatDoesNotFit(t *testing.T) {
 // PoCL reads such an argument as a buffer's handle, whatever it is.
 func TestAnImageOrSamplerBehindATypedef(t *testing.T) {
 	q := cltest.Open(t)
-	if !strings.Contains(q.Device().Platform().Version(), "PoCL") {
+	if !check.IsPoCL(q.Device()) {
 		t.Skip("only PoCL is known to mistake them")
 	}
 	c, out := q.Context(), check.Buffer[float32](t, q, 0, 0, 0, 0)

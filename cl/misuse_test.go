@@ -8,6 +8,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/internal/check"
+	"github.com/clgo-dev/clgo/tests/driver"
 )
 
 // objects returns one live object of each type that has methods.
@@ -92,12 +93,13 @@ func TestNilZeroAndReleasedObjectsGiveErrors(t *testing.T) {
 }
 
 func TestNoArgumentsCrashALiveObject(t *testing.T) {
+	driver.SkipUnder(t, driver.QEMU, "the speed for this test")
 	random := rand.New(rand.NewPCG(1, 2))
 	var live []any
 	var pick func(reflect.Type) reflect.Value
 	pick = func(wanted reflect.Type) reflect.Value {
 		v := reflect.New(wanted).Elem()
-		numbers := []int64{0, 0, 1, 1, 1, 2, 4, 4, 16, -1, 1 << 31, 1 << 40, math.MaxInt64, math.MinInt64}
+		numbers := []int64{0, 0, 1, 1, 1, 2, 4, 4, 16, -1, 1<<32 + 1, 1 << 40, math.MaxInt64, math.MinInt64}
 		switch kind := wanted.Kind(); {
 		case wanted == reflect.TypeFor[[][]byte](), wanted == reflect.TypeFor[[]cl.Property](): // trusted
 		case v.CanInt():

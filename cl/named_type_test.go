@@ -1,6 +1,7 @@
 package cl_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/clgo-dev/clgo/cl"
@@ -76,4 +77,47 @@ func TestARebuildForgetsTheTypes(t *testing.T) {
 	x := check.Buffer[int32](t, q, 0)
 	check.OK(t, q.Launch(check.Own(p.CreateKernel("k"))(t), cl.Grid(1), x))
 	check.Holds(t, q, x, 1)
+}
+
+func TestEveryPointeeWithASizeIsChecked(t *testing.T) {
+	q := cltest.Open(t)
+	type buffer interface{ Mem() *cl.MemObject }
+	bytes, words, floats := check.Buffer[uint8](t, q, 0), check.Buffer[uint32](t, q, 0), check.Buffer[float32](t, q, 0)
+	var address buffer = check.Buffer[uint64](t, q, 0)
+	if q.Device().AddressBits() == 32 {
+		address = words
+	}
+	rows, wholeRows := check.Buffer(t, q, [5]float32{}), check.Buffer(t, q, [5]int32{})
+	cases := []struct {
+		declaration string
+		good, bad   []buffer
+	}{
+		{"bool *p", []buffer{bytes, check.Buffer[int8](t, q, 0)}, []buffer{words, floats}},
+		{"flag *p", []buffer{bytes}, []buffer{words}},
+		{"size_t *p", []buffer{address}, []buffer{bytes, floats}},
+		{"count *p", []buffer{address}, []buffer{bytes, floats}},
+		{"brief *p", []buffer{check.Buffer[uint16](t, q, 0)}, []buffer{floats}},
+		{"float (*p)[5]", []buffer{floats, rows}, []buffer{words, wholeRows, check.Buffer(t, q, [6]float32{})}},
+		{"const row *p", []buffer{floats, rows}, []buffer{words, wholeRows}},
+		{"row (*p)[2]", []buffer{floats, check.Buffer(t, q, [2][5]float32{})}, []buffer{words}},
+		{"struct hidden *p", []buffer{bytes, floats}, nil}, // which must not hide the others
+	}
+	source := "typedef bool flag; typedef size_t count; typedef half brief; typedef float row[5]; struct hidden;"
+	for i, c := range cases {
+		source += fmt.Sprintf("\nkernel void k%d(global %s) {}", i, c.declaration)
+	}
+	p := check.Own(q.Context().Build(t.Context(), source))(t)
+	for i, c := range cases {
+		t.Run(c.declaration, func(t *testing.T) {
+			k := check.Own(p.CreateKernel(fmt.Sprint("k", i)))(t)
+			for _, b := range c.good {
+				check.OK(t, q.Launch(k, cl.Grid(0), b))
+			}
+			for _, b := range c.bad {
+				check.Fails(t, q.Launch(k, cl.Grid(0), b), cl.ErrInvalidArgValue, "pass a *cl.Buffer[")
+			}
+		})
+	}
+	k := check.Kernel(t, q, `kernel void k(global bool *p) {}`) // in source that declares no type
+	check.Fails(t, q.Launch(k, cl.Grid(1), words), cl.ErrInvalidArgValue, "pass a *cl.Buffer[uint8]")
 }

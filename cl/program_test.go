@@ -12,6 +12,7 @@ import (
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/cltest"
 	"github.com/clgo-dev/clgo/internal/check"
+	"github.com/clgo-dev/clgo/tests/driver"
 )
 
 func diagnostics(t *testing.T, err error) []cl.Diagnostic {
@@ -117,6 +118,7 @@ func TestAProgramDescribesItselfAndReloadsFromItsBinary(t *testing.T) {
 }
 
 func TestCompileAndLink(t *testing.T) {
+	driver.SkipUnder(t, driver.Wine, "clCompileProgram")
 	q := cltest.Open(t)
 	c := q.Context()
 	compiled := func(source string) *cl.Program {
@@ -132,7 +134,12 @@ func TestCompileAndLink(t *testing.T) {
 	for _, options := range []string{"", " "} { // with options, PoCL drops the argument info
 		doubles(t, q, check.Own(c.LinkProgram(nil, options, main, library))(t))
 	}
-	check.Fails(t, check.Err(c.LinkProgram(nil, "", main)), cl.ErrLinkProgramFailure)
+	if unresolved, err := c.LinkProgram(nil, "", main); err == nil { // Intel's linker lets that pass
+		check.Equal(t, q.Device().Platform().Vendor(), "Intel(R) Corporation")
+		unresolved.Release()
+	} else {
+		check.Fails(t, err, cl.ErrLinkProgramFailure)
+	}
 	raw := check.Own(c.CreateProgramWithSource([]string{"nonsense"}))(t)
 	check.Fails(t, check.Err(c.LinkProgram(nil, "", raw)), cl.ErrInvalidOperation, "not been compiled")
 	check.Equal(t, diagnostics(t, raw.Compile(nil, "", nil))[0].Line, 1)
@@ -164,6 +171,7 @@ func spirv() []byte {
 }
 
 func TestSPIRVWithASpecializationConstant(t *testing.T) {
+	driver.SkipUnder(t, driver.QEMU, "a way to start PoCL's llvm-spirv")
 	q := cltest.Open(t)
 	p, err := q.Context().CreateProgramWithIL(spirv())
 	check.Supported(t, err)

@@ -59,7 +59,10 @@ func arithmetic[T Number](t *testing.T, s *Scope) {
 func TestArithmetic(t *testing.T) {
 	s := begin(t, anyEngine())
 	arithmetic[uint64](t, s)
-	arithmetic[float64](t, s)
+	arithmetic[float32](t, s)
+	if hasFloat64() {
+		arithmetic[float64](t, s)
+	}
 	same(t, read(t, s, Mul(s, From(s, []float32{3}), float16.Fromfloat32(2))), []float32{6})
 	same(t, read(t, s, Div(s, From(s, []int32{math.MinInt32, 5, -7}), From(s, []int32{-1, 0, 2}))), []int32{math.MinInt32, 0, -3})
 }
@@ -79,15 +82,47 @@ func TestConversions(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		s := begin(t, e)
 		x := From(s, []float32{-1.9, 300.7, 1e20, float32(math.NaN()), 2049})
-		if !strings.Contains(e.device.Name(), "Oclgrind") { // it does not saturate NaN to 0
-			same(t, read(t, s, Convert[int32](s, x)), []int32{-1, 300, math.MaxInt32, 0, 2049})
-			check.Equal(t, read(t, s, Convert[uint8](s, x)), []uint8{0, 255, 255, 0, 255})
-		}
+		same(t, read(t, s, Convert[int32](s, x)), []int32{-1, 300, math.MaxInt32, 0, 2049})
+		check.Equal(t, read(t, s, Convert[uint8](s, x)), []uint8{0, 255, 255, 0, 255})
 		halves := Convert[float16.Float16](s, x)
-		same(t, read(t, s, Convert[float64](s, halves)), []float64{-1.900390625, 300.75, math.Inf(1), math.NaN(), 2048})
+		same(t, read(t, s, Convert[float32](s, halves)), []float32{-1.900390625, 300.75, float32(math.Inf(1)), float32(math.NaN()), 2048})
+		if hasFloat64() {
+			same(t, read(t, s, Convert[float64](s, halves)), []float64{-1.900390625, 300.75, math.Inf(1), math.NaN(), 2048})
+		}
 		mixed := Define[int64]("T, h", "T * h").Map(s, From(s, []uint8{200, 3}), Full(s, float16.Fromfloat32(-2.5), 2))
 		same(t, read(t, s, mixed), []int64{-400, -6})
 	})
+}
+
+// Five elements reach both the code for vectors and that for the rest.
+func checkNaNBecomesZero[To Number](t *testing.T) {
+	s, want := begin(t, nativeEngine()), []To{0, 0, 7, 0, 0}
+	nan := float32(math.NaN())
+	x := From(s, []float32{nan, -nan, 7, 0, nan})
+	halves := Convert[float16.Float16](s, x)
+	wide := any(x)
+	if hasFloat64() {
+		wide = Convert[float64](s, x)
+		same(t, read(t, s, Convert[To](s, Convert[float64](s, x))), want)
+	}
+	same(t, read(t, s, Convert[To](s, x)), want)
+	same(t, read(t, s, Define[To]("x, h, w", "x & h & w | (x | h | w) & ~7").Map(s, x, halves, wide)), want)
+}
+
+func TestNaNBecomesZeroAsAnInteger(t *testing.T) {
+	t.Run("int32", checkNaNBecomesZero[int32])
+	t.Run("uint32", checkNaNBecomesZero[uint32])
+	t.Run("int64", checkNaNBecomesZero[int64])
+	t.Run("uint64", checkNaNBecomesZero[uint64])
+	if strings.Contains(anyEngine().device.Name(), "Oclgrind") {
+		return // its own functions do not saturate NaN
+	}
+	const saturated = "(T)convert_long_sat(x) + (T)convert_ulong_sat_rte((x) * 2) + convert_int_sat(convert_long_sat(x))"
+	s := begin(t, nativeEngine())
+	same(t, read(t, s, Define[float32]("x", saturated).Map(s, From(s, []float32{float32(math.NaN()), 3}))), []float32{0, 12})
+	if hasFloat64() {
+		same(t, read(t, s, Define[float64]("x", saturated).Map(s, From(s, []float64{math.NaN(), 3}))), []float64{0, 12})
+	}
 }
 
 func TestExpressionsStayExpressions(t *testing.T) {

@@ -42,6 +42,28 @@ func eachStrategy(t *testing.T, test func(t *testing.T, e *Engine)) {
 // anyEngine is for tests that do not depend on the strategy.
 func anyEngine() *Engine { return engines()["serial"] }
 
+// nativeEngine has the strategy that the device gets outside the tests.
+func nativeEngine() *Engine {
+	switch own := targetOf(anyEngine().device); {
+	case own.serial:
+		return engines()["serial"]
+	case own.nvidia != 0:
+		return engines()["nvidia"]
+	}
+	return engines()["groups"]
+}
+
+// hasFloat64 tells tests that also check other types whether to check that one.
+func hasFloat64() bool { return anyEngine().target.float64 }
+
+// needs skips a test of a type that the device lacks.
+func needs[T Element](t *testing.T) {
+	t.Helper()
+	if typeOf[T]() == f64 && !hasFloat64() {
+		t.Skip("the device has no float64")
+	}
+}
+
 func begin(t *testing.T, e *Engine) *Scope {
 	s := check.Must(e.Begin(t.Context()))
 	t.Cleanup(s.End)

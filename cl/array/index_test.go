@@ -14,15 +14,15 @@ func TestGatherAndScatter(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		s, n := begin(t, e), large(20001)
 		order := make([]int32, n)
-		var want []float64
+		var want []int64
 		for i, row := range rand.New(rand.NewPCG(4, 4)).Perm(n) {
-			order[i], want = int32(row), append(want, float64(3*row), float64(3*row+1), float64(3*row+2))
+			order[i], want = int32(row), append(want, int64(3*row), int64(3*row+1), int64(3*row+2))
 		}
-		table, indices := Range[float64](s, 0, 1, 3*n).Reshape(n, 3), From(s, order)
-		gathered, back := Gather(s, table, indices), Full[float64](s, -1, n, 3)
+		table, indices := Range[int64](s, 0, 1, 3*n).Reshape(n, 3), From(s, order)
+		gathered, back := Gather(s, table, indices), Full[int64](s, -1, n, 3)
 		same(t, read(t, s, gathered), want)
 		Scatter(s, back, Convert[int64](s, indices), gathered)
-		same(t, read(t, s, back), check.Count[float64](3*n))
+		same(t, read(t, s, back), check.Count[int64](3*n))
 	})
 }
 

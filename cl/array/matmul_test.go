@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/x448/float16"
+
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -16,6 +18,25 @@ type productCase struct {
 	alpha, beta            float64
 }
 
+func fromFloat64[T Float](x float64) (rounded T) {
+	if half, ok := any(&rounded).(*float16.Float16); ok {
+		*half = float16.Fromfloat32(float32(x))
+		return rounded
+	}
+	return T(x)
+}
+
+func toFloat64[T Float](values []T) []float64 {
+	wide := make([]float64, len(values))
+	halves, isHalf := any(values).([]float16.Float16)
+	for i, x := range values {
+		if wide[i] = float64(x); isHalf {
+			wide[i] = float64(halves[i].Float32())
+		}
+	}
+	return wide
+}
+
 // checkProduct compares Gemm on random data with float64 in plain Go: every element of a small
 // result, and a sample and the corners of a large one. With beta zero, dst starts as NaN.
 // tolerance bounds the error relative to the size of a typical element.
@@ -23,17 +44,24 @@ func checkProduct[T Float](t *testing.T, e *Engine, p productCase, tolerance flo
 	t.Helper()
 	s := begin(t, e)
 	defer s.End()
-	stream := uint64(0)
+	random := rand.New(rand.NewPCG(7, 7))
+	// matrix returns an array, and its elements in row-major order.
 	matrix := func(batch, rows, columns int, transpose bool) (*Array[T], []float64) {
-		stream++
 		n := batch * rows * columns
-		a := Convert[T](s, Sub(s, Uniform[float64](s, Seed{Key: 9, Stream: stream}, p.skip+n), 0.5)).Rows(p.skip, p.skip+n)
-		if transpose {
-			a = a.Reshape(batch, columns, rows).T()
-		} else {
-			a = a.Reshape(batch, rows, columns)
+		data := make([]T, p.skip+n)
+		for i := range data {
+			data[i] = fromFloat64[T](random.Float64() - 0.5)
 		}
-		return a, read(t, s, Convert[float64](s, a))
+		a, stored := From(s, data).Rows(p.skip, p.skip+n), toFloat64(data[p.skip:])
+		if !transpose {
+			return a.Reshape(batch, rows, columns), stored
+		}
+		values := make([]float64, n)
+		for i := range values {
+			matrix, row, column := i/(rows*columns), i/columns%rows, i%columns
+			values[i] = stored[(matrix*columns+column)*rows+row]
+		}
+		return a.Reshape(batch, columns, rows).T(), values
 	}
 	a, x := matrix(p.batch, p.m, p.k, p.transposeA)
 	b, y := matrix(p.batch, p.k, p.n, p.transposeB)
@@ -47,12 +75,12 @@ func checkProduct[T Float](t *testing.T, e *Engine, p productCase, tolerance flo
 	}
 	dst, before := matrix(p.batch, p.m, p.n, false)
 	if p.beta == 0 {
-		Assign(s, dst, Convert[T](s, Full(s, math.NaN())))
+		Assign(s, dst, From(s, []T{fromFloat64[T](math.NaN())}))
 	}
 	Gemm(s, p.alpha, a, b, p.beta, dst, opts...)
-	got := read(t, s, Convert[float64](s, dst))
+	got := toFloat64(read(t, s, dst))
 
-	random, typical := rand.New(rand.NewPCG(7, 7)), math.Abs(p.alpha)*math.Sqrt(float64(p.k))/12+math.Abs(p.beta)/4
+	typical := math.Abs(p.alpha)*math.Sqrt(float64(p.k))/12 + math.Abs(p.beta)/4
 	for i, value := range got {
 		batch, row, column := i/(p.m*p.n), i/p.n%p.m, i%p.n
 		corner := (row == 0 || row == p.m-1) && (column == 0 || column == p.n-1)

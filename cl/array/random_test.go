@@ -54,8 +54,10 @@ func TestRandomNumbersMatchTheReference(t *testing.T) {
 		same(t, read(t, s, Uniform[uint32](s, seed, n)), words[:n])
 		same(t, read(t, s, Uniform[int64](s, seed, n)), longs[:n])
 		same(t, read(t, s, Uniform[float32](s, seed, n)), floats[:n])
-		same(t, read(t, s, Uniform[float64](s, seed, n)), doubles[:n])
 		nearNormal(t, read(t, s, Normal[float32](s, seed, n)), floats, 1e-5)
-		nearNormal(t, read(t, s, Normal[float64](s, seed, n)), doubles, 1e-13)
+		if hasFloat64() {
+			same(t, read(t, s, Uniform[float64](s, seed, n)), doubles[:n])
+			nearNormal(t, read(t, s, Normal[float64](s, seed, n)), doubles, 1e-13)
+		}
 	})
 }

@@ -67,7 +67,11 @@ func TestReduceAndScanAgreeWithGo(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		reduceAndScan(t, e, OpSum, 0, func(a, b float32) float32 { return a + b })
 		reduceAndScan(t, e, OpSum, 0, func(a, b uint64) uint64 { return a + b })
-		reduceAndScan(t, e, OpMin, math.Inf(1), math.Min)
+		if hasFloat64() {
+			reduceAndScan(t, e, OpMin, math.Inf(1), math.Min)
+		} else {
+			reduceAndScan(t, e, OpMin, float32(math.Inf(1)), func(a, b float32) float32 { return min(a, b) })
+		}
 		reduceAndScan(t, e, OpMax, math.MinInt32, func(a, b int32) int32 { return max(a, b) })
 		// The latest element that is not zero: associative, and not commutative.
 		reduceAndScan(t, e, NewOp("b != 0 ? b : a", "0"), 0, func(a, b int64) int64 { return cmp.Or(b, a) })
@@ -88,15 +92,21 @@ func TestReductionsOverAxesAndViews(t *testing.T) {
 	})
 }
 
-func TestMinAndMaxPropagateNaN(t *testing.T) {
+func checkNaNPropagates[T float32 | float64](t *testing.T) {
+	needs[T](t)
 	eachStrategy(t, func(t *testing.T, e *Engine) {
-		s, data := begin(t, e), make([]float64, 5000)
-		data[4321], data[4999] = math.NaN(), math.NaN()
+		s, data, nan := begin(t, e), make([]T, 5000), T(math.NaN())
+		data[4321], data[4999] = nan, nan
 		a := From(s, data)
-		same(t, read(t, s, Reduce(s, OpMin, a)), []float64{math.NaN()})
-		same(t, read(t, s, Reduce(s, OpMax, a)), []float64{math.NaN()})
+		same(t, read(t, s, Reduce(s, OpMin, a)), []T{nan})
+		same(t, read(t, s, Reduce(s, OpMax, a)), []T{nan})
 		same(t, read(t, s, ArgMax(s, a)), []int32{4321})
 	})
+}
+
+func TestMinAndMaxPropagateNaN(t *testing.T) {
+	t.Run("float32", checkNaNPropagates[float32])
+	t.Run("float64", checkNaNPropagates[float64])
 }
 
 func TestArgMinAndArgMaxTakeTheFirstOfEquals(t *testing.T) {
@@ -128,9 +138,11 @@ func TestALongFloat32SumIsAccurateAndRepeats(t *testing.T) {
 		s := begin(t, e)
 		x := Uniform[float32](s, Seed{Key: 5}, large(1<<28))
 		got := read(t, s, Reduce(s, OpSum, x))
-		exact := read(t, s, Define[float64]("x", "x").Reduce(s, OpSum, x))[0]
-		check.Equal(t, math.Abs(float64(got[0])/exact-1) < 1e-6, true)
 		same(t, read(t, s, Reduce(s, OpSum, x)), got)
+		// Each value is a whole number of 2^-24, so integers give the exact sum.
+		axpy.MapInto(s, x, 1<<24, x, 0)
+		exact := float64(read(t, s, Define[uint64]("x", "x").Reduce(s, OpSum, x))[0]) / (1 << 24)
+		check.Equal(t, math.Abs(float64(got[0])/exact-1) < 1e-6, true)
 	})
 }
 

@@ -26,9 +26,9 @@ func everyOperation(s *Scope, n int) {
 // PoCL writes a shared library to its cache for each kernel that it finishes compiling.
 func TestNothingCompilesAfterWarm(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it counts PoCL's files")
+		t.Skip("it runs long arrays")
 	}
-	if !driver.InChild(t, func() []string { return []string{"POCL_CACHE_DIR=" + t.TempDir(), "CLGO_DEVICE=cpu"} }) {
+	if !driver.InChild(t, func() []string { return []string{"POCL_CACHE_DIR=" + t.TempDir()} }) {
 		return
 	}
 	compiled := func() int { return len(check.Must(filepath.Glob(os.Getenv("POCL_CACHE_DIR") + "/*/*/*/*/*.so"))) }
@@ -38,7 +38,7 @@ func TestNothingCompilesAfterWarm(t *testing.T) {
 	for i := range 100 {
 		check.OK(t, e.Warm(t.Context(), func(s *Scope) { everyOperation(s, i+int(math.Pow(1.16, float64(i)))) }))
 	}
-	check.Equal(t, []any{before > 0, compiled(), e.Stats().Programs}, []any{true, before, programs})
+	check.Equal(t, []any{before > 0, compiled(), e.Stats().Programs}, []any{check.IsPoCL(e.device), before, programs})
 }
 
 func TestScratchMemory(t *testing.T) {
@@ -47,6 +47,7 @@ func TestScratchMemory(t *testing.T) {
 	}
 	const n = 1 << 22
 	eachStrategy(t, func(t *testing.T, e *Engine) {
+		defer func(limit int64) { e.limit = limit }(e.limit) // a new engine would compile everything again
 		for name, c := range map[string]struct {
 			percent int64 // of the input: the result and the scratch
 			run     func(*Scope, *Array[float32])
@@ -57,9 +58,8 @@ func TestScratchMemory(t *testing.T) {
 			"sort by key": {516, func(s *Scope, x *Array[float32]) { SortByKey(s, x, Copy(s, x)) }}, // twice all, and the values
 			"sort":        {208, func(s *Scope, x *Array[float32]) { Sort(s, x) }},
 		} {
-			limited := check.Own(NewEngine(e.context, WithMemoryLimit(4*n*(100+c.percent)/100)))(t)
-			limited.target = e.target
-			if err := limited.Warm(t.Context(), func(s *Scope) { c.run(s, Uniform[float32](s, Seed{}, n)) }); err != nil {
+			e.limit = 4 * n * (100 + c.percent) / 100
+			if err := e.Warm(t.Context(), func(s *Scope) { c.run(s, Uniform[float32](s, Seed{}, n)) }); err != nil {
 				t.Error(name, err)
 			}
 		}

@@ -41,42 +41,59 @@ func newSample[T Number](t *testing.T, e *Engine) sample[T] {
 
 // Compiling takes nearly all the time, so each portable strategy gets one signed, one unsigned and
 // one float type, of both widths. Matrix products and normals have tests for all their types already.
-func TestEveryOperationInEveryType(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles nearly two hundred programs")
+// Each type is a test of its own, so that they can run in separate processes.
+
+func TestEveryOperationInInt32(t *testing.T) {
+	everyOperationIn[int32, uint64](t, "groups", math.MinInt32, math.MaxInt32)
+}
+
+func TestEveryOperationInUint32(t *testing.T) {
+	everyOperationIn[uint32, int32](t, "serial", 0, math.MaxUint32)
+}
+
+func TestEveryOperationInInt64(t *testing.T) {
+	everyOperationIn[int64, float32](t, "serial", math.MinInt64, math.MaxInt64)
+}
+
+func TestEveryOperationInUint64(t *testing.T) {
+	if hasFloat64() {
+		everyOperationIn[uint64, float64](t, "groups", 0, math.MaxUint64)
+	} else {
+		everyOperationIn[uint64, float32](t, "groups", 0, math.MaxUint64)
 	}
-	t.Run("int32", everyOperationIn[int32, uint64]("groups", math.MinInt32, math.MaxInt32))
-	t.Run("uint32", everyOperationIn[uint32, int32]("serial", 0, math.MaxUint32))
-	t.Run("int64", everyOperationIn[int64, float32]("serial", math.MinInt64, math.MaxInt64))
-	t.Run("uint64", everyOperationIn[uint64, float64]("groups", 0, math.MaxUint64))
-	t.Run("float32", everyOperationIn[float32, int64]("serial", float32(math.Inf(-1)), float32(math.Inf(1))))
-	t.Run("float64", everyOperationIn[float64, uint32]("groups", math.Inf(-1), math.Inf(1)))
+}
+
+func TestEveryOperationInFloat32(t *testing.T) {
+	everyOperationIn[float32, int64](t, "serial", float32(math.Inf(-1)), float32(math.Inf(1)))
+}
+
+func TestEveryOperationInFloat64(t *testing.T) {
+	everyOperationIn[float64, uint32](t, "groups", math.Inf(-1), math.Inf(1))
 }
 
 // everyOperationIn checks type T, whose extremes are given. V is the second type where there is one.
-func everyOperationIn[T, V Number](portable string, lowest, highest T) func(*testing.T) {
-	return func(t *testing.T) {
-		eachStrategy(t, func(t *testing.T, e *Engine) {
-			if e.target.nvidia == 0 && e != engines()[portable] && !*exhaustive {
-				t.Skip("it needs -exhaustive")
-			}
-			if !e.target.float64 && (typeOf[T]() == f64 || typeOf[V]() == f64) {
-				t.Skip("the device has no float64")
-			}
-			run := func(name string, test func(sample[T], *testing.T)) {
-				t.Run(name, func(t *testing.T) { test(newSample[T](t, e), t) })
-			}
-			run("making", sample[T].checkMaking)
-			run("arithmetic", sample[T].checkArithmetic)
-			run("converting", checkConversion[V, T])
-			run("folding", func(p sample[T], t *testing.T) { p.checkFolding(t, lowest, highest) })
-			run("arg-extremes", sample[T].checkArgExtremes)
-			run("sorting", checkSorting[T, V])
-			run("indexing", sample[T].checkIndexing)
-			run("histogram", func(p sample[T], t *testing.T) { p.checkHistogram(t, []T{lowest, 1, 3, 1 << 24, highest}) })
-			checkTopK(t, e, sortInput[T](2*topKMaxDirectRow+6), 2, 7)
-		})
+func everyOperationIn[T, V Number](t *testing.T, portable string, lowest, highest T) {
+	if testing.Short() {
+		t.Skip("it compiles some thirty programs")
 	}
+	needs[T](t)
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		if e.target.nvidia == 0 && e != engines()[portable] && !*exhaustive {
+			t.Skip("it needs -exhaustive")
+		}
+		run := func(name string, test func(sample[T], *testing.T)) {
+			t.Run(name, func(t *testing.T) { test(newSample[T](t, e), t) })
+		}
+		run("making", sample[T].checkMaking)
+		run("arithmetic", sample[T].checkArithmetic)
+		run("converting", checkConversion[V, T])
+		run("folding", func(p sample[T], t *testing.T) { p.checkFolding(t, lowest, highest) })
+		run("arg-extremes", sample[T].checkArgExtremes)
+		run("sorting", checkSorting[T, V])
+		run("indexing", sample[T].checkIndexing)
+		run("histogram", func(p sample[T], t *testing.T) { p.checkHistogram(t, []T{lowest, 1, 3, 1 << 24, highest}) })
+		checkTopK(t, e, sortInput[T](2*topKMaxDirectRow+6), 2, 7)
+	})
 }
 
 func (p sample[T]) checkMaking(t *testing.T) {

@@ -22,6 +22,12 @@ func newEngine(t *testing.T) *array.Engine {
 	return check.Own(array.NewEngine(cltest.Open(t).Context()))(t)
 }
 
+func needsFloat64(t *testing.T) {
+	if check.Must(cl.FindDevice("")).DoubleFPConfig() == 0 {
+		t.Skip("the device has no float64")
+	}
+}
+
 func random(rows, columns int) *mat.Dense {
 	m, source := mat.NewDense(rows, columns, nil), rand.New(rand.NewPCG(uint64(rows), uint64(columns)))
 	m.Apply(func(int, int, float64) float64 { return source.Float64() - 0.5 }, m)
@@ -29,6 +35,7 @@ func random(rows, columns int) *mat.Dense {
 }
 
 func TestConversionsRespectStrides(t *testing.T) {
+	needsFloat64(t)
 	s := check.Must(newEngine(t).Begin(t.Context()))
 	defer s.End()
 	whole := random(5, 4)
@@ -40,11 +47,15 @@ func TestConversionsRespectStrides(t *testing.T) {
 }
 
 func TestGonumsOwnGemmTests(t *testing.T) {
+	needsFloat64(t)
 	engine := newEngine(t)
 	impl := clgonum.NewBLAS(engine, clgonum.WithThreshold(0), clgonum.WithFailureHook(func(err error) { t.Error(err) }))
 	testblas.TestDgemm(t, impl)
 	check.Equal(t, engine.Stats().Programs > 0, true)
+}
 
+func TestSgemmRunsOnAnyDevice(t *testing.T) {
+	impl := clgonum.NewBLAS(newEngine(t), clgonum.WithThreshold(0), clgonum.WithFailureHook(func(err error) { t.Error(err) }))
 	c := []float32{1, 1, 99, 1, 1}
 	var _ blas.Float32 = impl
 	impl.Sgemm(blas.Trans, blas.NoTrans, 2, 2, 1, 2, []float32{1, 2}, 2, []float32{10, 20}, 2, 3, c, 3)
@@ -52,6 +63,7 @@ func TestGonumsOwnGemmTests(t *testing.T) {
 }
 
 func TestOnlyLargeProductsGoToTheDeviceAndAFailureFallsBack(t *testing.T) {
+	needsFloat64(t)
 	a, b := random(200, 150), random(300, 200).Slice(10, 290, 20, 170)
 	var want, got mat.Dense
 	want.Mul(a, b.T())

@@ -132,3 +132,14 @@ func Count[T cl.Scalar](n int) []T {
 	}
 	return values
 }
+
+// IsPoCL reports whether the device's driver is PoCL, for tests of what only that driver does.
+func IsPoCL(d *cl.Device) bool { return d.Platform().Name() == "Portable Computing Language" }
+
+// Output runs a kernel whose only parameter is a buffer of n integers, and returns them.
+func Output(t testing.TB, q *cl.CommandQueue, k *cl.Kernel, n int) []int32 {
+	t.Helper()
+	out := Buffer(t, q, make([]int32, n)...)
+	OK(t, q.Launch(k, cl.Grid(1), out))
+	return Must(out.ReadAll(t.Context(), q))
+}

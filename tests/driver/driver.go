@@ -3,6 +3,7 @@
 package driver
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -20,7 +22,7 @@ var nullSource string
 // for OCL_ICD_VENDORS.
 func InstallNull(dir string) error {
 	library := filepath.Join(dir, "libnull.so")
-	compiler := exec.Command("c++", "-std=c++17", "-O2", "-shared", "-fPIC", "-o", library, "-x", "c++", "-")
+	compiler := exec.Command(cmp.Or(os.Getenv("CXX"), "c++"), "-std=c++17", "-O2", "-shared", "-fPIC", "-o", library, "-x", "c++", "-")
 	compiler.Stdin = strings.NewReader(nullSource)
 	if output, err := compiler.CombinedOutput(); err != nil {
 		return fmt.Errorf("compile the null driver: %w\n%s", err, output)
@@ -34,17 +36,29 @@ const childVariable = "CLGO_TEST_CHILD"
 // the test in one, with the variables that env returns, and fails the test if that fails.
 func InChild(t *testing.T, env func() []string) bool {
 	t.Helper()
+	return inChild(t, env, nil)
+}
+
+func inChild(t *testing.T, env func() []string, attributes *syscall.SysProcAttr) bool {
+	t.Helper()
 	if os.Getenv(childVariable) == t.Name() {
 		return true
 	}
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run="+pattern, "-test.v", "-test.timeout=8m")
+	command := []string{os.Args[0], "-test.run=" + pattern, "-test.v", "-test.timeout=8m"}
+	if emulator() == QEMU { // the kernel cannot start this program by itself
+		command = append([]string{QEMU}, command...)
+	}
+	child := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	child.Env = append(os.Environ(), childVariable+"="+t.Name())
 	if env != nil {
 		child.Env = append(child.Env, env()...)
 	}
+	child.SysProcAttr = attributes
 	output, err := child.CombinedOutput()
 	switch {
+	case attributes != nil && child.Process == nil:
+		t.Skip("the system does not allow such a process: ", err)
 	case err == nil && strings.Contains(string(output), "--- SKIP: "+t.Name()+" "):
 		t.Skipf("%s", output)
 	case err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()+" "):

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,12 +34,17 @@ func arguments(entry string, indices ...int) (values []int) {
 	return values
 }
 
+// skipIfReal skips a feature that the device has by itself. The tests of package cl cover those.
+func skipIfReal(t *testing.T, has bool) {
+	if has && os.Getenv("SPY_PRETEND") != "features" {
+		t.Skip("the device has the feature")
+	}
+}
+
 // Each returns its first error, and otherwise checks what the test driver pretends.
 var optionals = map[string]optional{
 	"timers": func(t *testing.T, q *cl.CommandQueue) error {
-		if q.Device().Platform().HostTimerResolution() != 0 && os.Getenv("SPY_PRETEND") == "" {
-			t.Skip("the device has timers")
-		}
+		skipIfReal(t, q.Device().Platform().HostTimerResolution() != 0)
 		device, host, err := q.Device().DeviceAndHostTimer()
 		if err == nil {
 			check.Equal(t, []time.Duration{device, host, check.Must(q.Device().HostTimer())}, []time.Duration{1000, 2000, 2000})
@@ -46,6 +52,10 @@ var optionals = map[string]optional{
 		return err
 	},
 	"sub-devices by affinity": func(t *testing.T, q *cl.CommandQueue) error {
+		skipIfReal(t, slices.Contains(q.Device().PartitionSchemes(), cl.PartitionByAffinityDomain))
+		if os.Getenv("SPY_PRETEND") == "features" && q.Device().PartitionMaxSubDevices() < 2 {
+			t.Skip("the device underneath cannot be split")
+		}
 		parts, err := q.Device().CreateSubDevicesByAffinity(cl.AffinityL2Cache)
 		if err == nil {
 			check.Equal(t, len(parts), q.Device().MaxComputeUnits())
@@ -57,6 +67,7 @@ var optionals = map[string]optional{
 		return err
 	},
 	"pipes": func(t *testing.T, q *cl.CommandQueue) error {
+		skipIfReal(t, q.Device().MaxPipeArgs() != 0)
 		pipe, err := q.Context().CreatePipe(16, 100)
 		if err == nil {
 			defer pipe.Release()
@@ -68,6 +79,7 @@ var optionals = map[string]optional{
 		return err
 	},
 	"device queues": func(t *testing.T, q *cl.CommandQueue) error {
+		skipIfReal(t, q.Device().MaxOnDeviceQueues() != 0)
 		onDevice, err := q.Context().CreateDeviceQueue(q.Device(), 0, 4096)
 		if err == nil {
 			defer onDevice.Release()
@@ -88,9 +100,7 @@ var optionals = map[string]optional{
 		return err
 	},
 	"SPIR-V": func(t *testing.T, q *cl.CommandQueue) error {
-		if q.Device().ILVersion() != "" && os.Getenv("SPY_PRETEND") == "" {
-			t.Skip("the device has SPIR-V")
-		}
+		skipIfReal(t, q.Device().ILVersion() != "")
 		p, err := q.Context().CreateProgramWithIL(make([]byte, 20))
 		if err == nil {
 			check.OK(t, check.Own(p, nil)(t).SetSpecializationConstant(3, int16(1)))
@@ -100,9 +110,7 @@ var optionals = map[string]optional{
 		return err
 	},
 	"sub-groups": func(t *testing.T, q *cl.CommandQueue) error {
-		if q.Device().MaxNumSubGroups() != 0 && os.Getenv("SPY_PRETEND") == "" {
-			t.Skip("the device has sub-groups")
-		}
+		skipIfReal(t, q.Device().MaxNumSubGroups() != 0)
 		k := check.Kernel(t, q, mark)
 		size, err := k.MaxSubGroupSize(nil, 64, 2)
 		if err == nil {
@@ -121,6 +129,7 @@ var optionals = map[string]optional{
 		return err
 	},
 	"OpenGL contexts": func(t *testing.T, q *cl.CommandQueue) error {
+		skipIfReal(t, q.Device().HasExtension("cl_khr_gl_sharing"))
 		gl := cl.ContextProperty{Name: cl.ContextGL, Value: 1}
 		c, err := cl.NewContext(q.Context().Devices(), cl.WithProperties(gl))
 		if err == nil {
@@ -130,6 +139,7 @@ var optionals = map[string]optional{
 		return err
 	},
 	"OpenGL objects": func(t *testing.T, q *cl.CommandQueue) error {
+		skipIfReal(t, q.Device().HasExtension("cl_khr_gl_sharing"))
 		c := q.Context()
 		buffer, err := c.CreateFromGLBuffer(cl.MemReadOnly, 7)
 		if err != nil {
@@ -152,7 +162,7 @@ var optionals = map[string]optional{
 }
 
 func TestPretendedFeaturesReachTheDriver(t *testing.T) {
-	if driver.InChild(t, driver.With("SPY_PRETEND=features", "CLGO_DEVICE=cpu")) {
+	if driver.InChild(t, driver.With("SPY_PRETEND=features")) {
 		for name, use := range optionals {
 			t.Run(name, func(t *testing.T) { check.OK(t, use(t, cltest.Open(t))) })
 		}

@@ -76,7 +76,7 @@ func settled(t *testing.T, references int) {
 func TestFaultSweep(t *testing.T) {
 	for _, pretend := range []string{"nothing", "discrete"} {
 		t.Run(pretend, func(t *testing.T) {
-			if !driver.InChild(t, driver.With("SPY_PRETEND="+pretend, "CLGO_DEVICE=cpu")) {
+			if !driver.InChild(t, driver.With("SPY_PRETEND="+pretend)) {
 				return
 			}
 			check.OK(t, workload(t.Context()))
@@ -110,7 +110,7 @@ func TestFaultSweep(t *testing.T) {
 }
 
 func TestALostDeviceEndsEveryWait(t *testing.T) {
-	if !driver.InChild(t, driver.With("CLGO_DEVICE=cpu")) {
+	if !driver.InChild(t, nil) {
 		return
 	}
 	q := check.Must(cl.Open())
@@ -139,7 +139,7 @@ func TestALostDeviceEndsEveryWait(t *testing.T) {
 }
 
 func TestALossIsRecognisedAtALaunch(t *testing.T) {
-	if driver.InChild(t, driver.With("CLGO_DEVICE=cpu")) {
+	if driver.InChild(t, nil) {
 		q := cltest.Open(t)
 		x, k := check.Buffer[int32](t, q, 1), check.Kernel(t, q, mark)
 		spy.Fail("", 0, -1, -9999)

@@ -8,6 +8,7 @@ import (
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/cltest"
 	"github.com/clgo-dev/clgo/internal/check"
+	"github.com/clgo-dev/clgo/tests/driver"
 )
 
 func lend(t *testing.T, object cl.Object) unsafe.Pointer {
@@ -57,7 +58,8 @@ func TestAdoptedHandlesOutliveTheirLenders(t *testing.T) {
 }
 
 func TestExtensionFunctions(t *testing.T) {
-	platform := check.Must(cl.FindDevice("cpu")).Platform()
+	driver.SkipUnder(t, driver.Wine, "extension functions")
+	platform := check.Must(cl.FindDevice("")).Platform()
 	check.Equal(t, check.Must(platform.ExtensionFunction("clIcdGetPlatformIDsKHR")) != nil, true)
 	check.Fails(t, check.Err(platform.ExtensionFunction("clNoSuchThing")), cl.ErrUnsupported, "clNoSuchThing")
 }

@@ -127,7 +127,7 @@ func TestWaitersHoldNoThreads(t *testing.T) {
 }
 
 func TestSignalsBehaveAsInAnyGoProgram(t *testing.T) {
-	if !driver.InChild(t, driver.With("CLGO_DEVICE=cpu")) {
+	if !driver.InChild(t, nil) {
 		return
 	}
 	signals := make(chan os.Signal, 1)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/internal/check"
 	"github.com/clgo-dev/clgo/tests/driver"
 )
@@ -47,6 +48,7 @@ func TestHelpAndMisuse(t *testing.T) {
 }
 
 func TestDevicesAgreeWithClinfo(t *testing.T) {
+	driver.NeedsProgram(t, "clinfo")
 	var rows []deviceRow
 	check.OK(t, json.Unmarshal([]byte(clgo(t, "devices -json", 0)), &rows))
 	for _, r := range rows {
@@ -78,7 +80,35 @@ func TestDoctorFindsMissingICDsAndLibraries(t *testing.T) {
 	}
 }
 
+func TestADriverThatCannotBeLoadedGivesTheLinkersReason(t *testing.T) {
+	if driver.InChild(t, func() []string {
+		dir := t.TempDir()
+		check.OK(t, os.WriteFile(filepath.Join(dir, "libcut.so"), []byte("\x7fELF"), 0o666))
+		check.OK(t, os.WriteFile(filepath.Join(dir, "cut.icd"), []byte(dir+"/libcut.so\n"), 0o666))
+		check.OK(t, os.WriteFile(filepath.Join(dir, "other.icd"), []byte("libm.so.6\n"), 0o666))
+		return []string{"OCL_ICD_VENDORS=" + dir + "/", "OCL_ICD_FILENAMES="}
+	}) {
+		reasons := []string{"cut.icd", "cannot be loaded", "file too short", "libm.so.6 is not an OpenCL driver"}
+		check.Fails(t, check.Err(cl.Open()), cl.ErrPlatformNotFound, reasons...)
+		check.Equal(t, strings.Contains(clgo(t, "doctor", 1, reasons...), "ok "), false)
+	}
+}
+
+func TestWithoutALoader(t *testing.T) {
+	if driver.InChild(t, func() []string {
+		dir := t.TempDir()
+		check.OK(t, os.WriteFile(filepath.Join(dir, "libOpenCL.so.1"), nil, 0o666))
+		return []string{"LD_LIBRARY_PATH=" + dir}
+	}) {
+		check.Fails(t, check.Err(cl.Open()), cl.ErrPlatformNotFound, "cannot open the OpenCL loader", "install")
+		clgo(t, "doctor", 1, "cannot open the OpenCL loader")
+	}
+}
+
 func TestDoctorKnowsThatPoCLNeedsACacheFolder(t *testing.T) {
+	if os.Getenv("POCL_CACHE_DIR") != "/dev/null/cache" && !slices.ContainsFunc(check.Must(cl.Devices()), check.IsPoCL) {
+		t.Skip("PoCL is not installed")
+	}
 	if driver.InChild(t, driver.With("POCL_CACHE_DIR=/dev/null/cache")) {
 		clgo(t, "doctor", 1, "POCL_CACHE_DIR")
 	}
@@ -105,9 +135,43 @@ func TestGenMapsTypesAndNames(t *testing.T) {
 		"Release_(q *cl.CommandQueue, r cl.Range, type_ *cl.Buffer[cl.Vec4[uint8]], range_ uint32, q_ cl.LocalBuffer, range__ *cl.MemObject, p Point) error")
 }
 
+func TestGenResolvesWhatItCanAndNamesTheRest(t *testing.T) {
+	inFolder(t, "k.cl", `typedef float real; typedef uint2 pair; typedef float row[5]; enum mode { down = -1, up };
+		typedef struct { int a; } one; struct two { int b; };
+		kernel void plain(real a, global const pair *p, enum mode m, global row *r, global int (*t)[3], global bool *b) {}
+		kernel void first(one o) {}
+		kernel void second(global struct two *t, one o) {}`)
+	clgo(t, "gen k.cl", 1, "-map 'one=YourType'", "-map 'two=YourType'")
+	clgo(t, "gen -map one=One -map two=Two -map three=Three k.cl", 1, "-map three=Three is not used")
+	clgo(t, "gen -map one k.cl", 2, "needs =GOTYPE")
+	clgo(t, "gen -map one=One -map two=Two -map real=Real k.cl", 0)
+	check.Fails(t, errors.New(string(check.Must(os.ReadFile("k_cl.go")))), nil,
+		"a Real, p *cl.Buffer[cl.Vec2[uint32]], m int32, r_ *cl.Buffer[float32], t *cl.Buffer[int32], b *cl.Buffer[uint8])", "t *cl.Buffer[Two], o One)")
+	clgo(t, "gen -map one=One -map two=Two k.cl", 0)
+	check.Fails(t, errors.New(string(check.Must(os.ReadFile("k_cl.go")))), nil, "a float32, p")
+}
+
+func TestCheckAndGenTakeFlagsAndFollowMacros(t *testing.T) {
+	inFolder(t, "pkg/k.cl", "#define H <types.h>\n#include H\nkernel void k(global T *x) { int unused = 1 / 0; }",
+		"pkg/inc/types.h", "#define T KIND", "pkg/README.md", "", "far/types.h", "#define T int")
+	clgo(t, "check pkg/k.cl", 1, "pkg/k.cl:2:10: error: 'types.h' file not found")
+	clgo(t, "check -I pkg/inc -flags -DKIND=int pkg/k.cl", 0)
+	clgo(t, "check -I pkg/inc -flags -DKIND=int -flags -Werror pkg/k.cl", 1, "pkg/k.cl:3:", "error: division by zero")
+	clgo(t, "gen -o pkg/k.go -I far pkg/k.cl", 1, "cannot reach the folder far")
+	clgo(t, "gen -o pkg/k.go -flags -Ipkg/inc -flags -DKIND=short pkg/k.cl", 0)
+	check.Fails(t, errors.New(string(check.Must(os.ReadFile("pkg/k.go")))), nil,
+		`//go:embed "inc/types.h" "k.cl"`+"\n", `cl.WithFlags("-I inc -DKIND=short")`, "x *cl.Buffer[int16]")
+	t.Chdir("pkg")
+	clgo(t, "check -I ../far k.cl", 0)
+}
+
 func TestTheExamplesGeneratedCodeIsCurrent(t *testing.T) {
+	const example = "../../../examples/generated"
+	if _, err := os.Stat(example); err != nil {
+		t.Skip("the test runs away from the source tree")
+	}
 	dir := t.TempDir()
-	check.OK(t, os.CopyFS(dir, os.DirFS("../../../examples/generated")))
+	check.OK(t, os.CopyFS(dir, os.DirFS(example)))
 	t.Chdir(dir)
 	committed := string(check.Must(os.ReadFile("particles_cl.go")))
 	clgo(t, "gen -map particle=Particle particles.cl", 0)

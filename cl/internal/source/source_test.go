@@ -2,7 +2,9 @@ package source
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -100,4 +102,38 @@ func FuzzParseLog(f *testing.F) {
 			}
 		}
 	})
+}
+
+// The cache's keys are digests of this text, so a change to it loses what earlier releases stored.
+func TestTheJoinedTextIsThatOfTheFirstRelease(t *testing.T) {
+	texts := []string{"// a\n#include \"1\"\n\n#if 0\n#include <none>\n#endif\nmain /* b */ x", "#pragma once\n\nbody\n"}
+	unit, err := FromFS(files(2, func(i int) string { return texts[i] }), "0", Options{Defines: []Define{{"N", 2}}})
+	const want = `#line 2 "<kernel>"
+#define N 2
+#ifndef CLGO_ONCE_1
+#define CLGO_ONCE_1
+body
+#endif
+#if 0
+#error "none: file not found under the root of the includes"
+#endif
+main         x
+`
+	if err != nil || unit.Text != want {
+		t.Errorf("got %v\n%s", err, unit.Text)
+	}
+}
+
+func TestOnlyFilesThatAMacroCanNameAreRead(t *testing.T) {
+	fsys := fstest.MapFS{"main.cl": {Data: []byte("#define H(x) STR(inc/x##_sum.h)\n#include H(fast)")}}
+	for _, name := range []string{"inc/fast_sum.h", "inc/slow_sum.h", "inc/fast_sum.o", "docs/fast_sum.h", ".git/index"} {
+		fsys[name] = &fstest.MapFile{}
+	}
+	unit, err := FromFS(fsys, "main.cl", Options{})
+	if err != nil || unit.Open {
+		t.Fatal(unit, err)
+	}
+	if got := slices.Sorted(maps.Keys(unit.mirror.files)); !slices.Equal(got, []string{"inc/fast_sum.h", "main.cl"}) {
+		t.Error("got", got)
+	}
 }

@@ -2,6 +2,7 @@
 // driver at hand has. Pretended objects are real buffers, images, queues and programs underneath.
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -147,6 +148,22 @@ std::optional<uint64_t> feature_call(const Call& call) {
   return CL_SUCCESS;
 }
 
+std::optional<uint64_t> hang(const Call& call) {
+  if (call.name == "clWaitForEvents") return CL_OUT_OF_RESOURCES;
+  if (call.name == "clGetEventInfo" && call.words[1] == CL_EVENT_COMMAND_EXECUTION_STATUS) {
+    return reply(call, cl_int{CL_RUNNING});
+  }
+  return std::nullopt;
+}
+
+std::optional<uint64_t> cut_loop_short(const Call& call) {
+  if (call.name != "clSetKernelArg" || call.words[2] != sizeof(cl_uint) || call.words[3] == 0)
+    return std::nullopt;
+  const cl_uint count = std::min<cl_uint>(*call.arg<const cl_uint*>(3), 65535);
+  return real().clSetKernelArg.unchecked(call.arg<cl_kernel>(0), call.arg<cl_uint>(1), sizeof count,
+                                         &count);
+}
+
 }  // namespace
 
 bool pretends(std::string_view word) {
@@ -155,6 +172,8 @@ bool pretends(std::string_view word) {
 }
 
 std::optional<uint64_t> pretend(const Call& call) {
+  if (pretends("hang")) return hang(call);
+  if (pretends("lazy")) return cut_loop_short(call);
   if (call.count == 5 && call.name.find("Info") != std::string_view::npos) {
     const uint64_t name = call.words[1];
     if (pretends("1.2")) {

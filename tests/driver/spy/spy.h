@@ -7,6 +7,8 @@
 //   discrete  the device claims memory of its own
 //   features  the device claims what no driver at hand has; see features.cpp
 //   serial    the real driver gets one call at a time, as Oclgrind needs
+//   hang      no command is seen to end, and only a blocking wait reports a failure
+//   lazy      a kernel gets 65,535 for a larger count, as if its loop were cut short
 // SPY_LOG names a file to which each entry point's name is added when it is first called.
 #pragma once
 
