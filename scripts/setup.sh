@@ -1,24 +1,49 @@
 #!/usr/bin/env bash
-# Installs what is missing for one purpose: run, test, lint, drivers, install or bench.
-# Tools that no distribution has go to build/tools.
+# Installs what is missing for some purposes: run, test, lint, drivers, install, compile, systems or
+# bench. Tools that the host's distribution lacks go to build/tools.
+#
+#   scripts/setup.sh lint test drivers
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# shellcheck source=scripts/jobs.sh
+source scripts/jobs.sh
 tools=$PWD/build/tools
-packages=(g++ make opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd)
-case $1 in
-  run) ;;
-  test) packages+=(cmake libgtest-dev clinfo) ;;
-  lint) packages+=(clang-format clang-tidy libgtest-dev libclblast-dev shellcheck python3-venv) ;;
-  drivers) packages+=(oclgrind libclblast-dev iproute2 clinfo mmdebstrap debian-archive-keyring) ;;
-  install) packages+=(clang cmake git g++-mingw-w64-x86-64-posix) ;;
-  bench) packages+=(libclblast-dev libopenblas-dev python3-pyopencl python3-matplotlib) ;;
-  *) echo "setup: unknown purpose $1" >&2 && exit 2 ;;
-esac
 
 fail() {
   echo "setup: $*" >&2
   exit 1
 }
+
+# Each purpose needs packages of the host, and some need functions of this file to fetch the rest.
+packages=(g++ make opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd)
+fetchers=()
+unpackers=(mmdebstrap debian-archive-keyring)
+[ $# != 0 ] || fail "name a purpose: run, test, lint, drivers, install, compile, systems or bench"
+for purpose in "$@"; do
+  case $purpose in
+    run) ;;
+    test) packages+=(cmake libgtest-dev clinfo) ;;
+    lint)
+      packages+=(clang-format clang-tidy libgtest-dev libclblast-dev shellcheck python3-venv)
+      fetchers+=(fetch_staticcheck fetch_python_linters)
+      ;;
+    drivers)
+      packages+=(oclgrind libclblast-dev iproute2 clinfo "${unpackers[@]}")
+      fetchers+=(fetch_pocl6 fetch_intel fetch_rusticl)
+      ;;
+    install) packages+=(clang cmake git g++-mingw-w64-x86-64-posix) ;;
+    compile)
+      packages+=(python3-venv "${unpackers[@]}")
+      fetchers+=(fetch_zig_and_ptxas fetch_gpu_compilers)
+      ;;
+    systems)
+      packages+=(g++-mingw-w64-x86-64-posix g++-aarch64-linux-gnu qemu-user-static "${unpackers[@]}")
+      fetchers+=(fetch_wine fetch_arm64_pocl)
+      ;;
+    bench) packages+=(libclblast-dev libopenblas-dev python3-pyopencl python3-matplotlib) ;;
+    *) fail "unknown purpose $purpose" ;;
+  esac
+done
 
 apt() {
   local sudo=()
@@ -29,18 +54,24 @@ apt() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" >/dev/null
 }
 
+apt_updated=false
+update_apt_once() {
+  $apt_updated || apt update
+  apt_updated=true
+}
+
 install_packages() {
   if ! command -v apt-get >/dev/null; then
     echo "setup: this is not Debian or Ubuntu; install the equivalents of: ${packages[*]}" >&2
     return
   fi
   local missing=() package
-  for package in "${packages[@]}"; do
+  for package in $(printf '%s\n' "${packages[@]}" | sort -u); do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   [ ${#missing[@]} != 0 ] || return 0
   echo "setup: installing ${missing[*]}"
-  apt update
+  update_apt_once
   apt install -y --no-install-recommends "${missing[@]}"
 }
 
@@ -51,7 +82,7 @@ install_go() {
   [ "${have:-0}" -lt "$oldest" ] || return 0
   mkdir -p "$tools"
   if command -v apt-get >/dev/null; then
-    apt update
+    update_apt_once
     package=$(apt-cache search --names-only '^golang-1\.[0-9]+-go$' | cut -d' ' -f1 | sort -V | tail -n 1)
     have=${package//[!0-9.]/}
     if [ -n "$package" ] && [ "${have#1.}" -ge "$oldest" ]; then
@@ -66,54 +97,77 @@ install_go() {
   micromamba create -q -y -p "$tools/go" -c conda-forge "go-nocgo>=1.$oldest"
 }
 
-install_linters() {
-  if [ ! -x "$tools/bin/staticcheck" ]; then
-    echo "setup: installing staticcheck in $tools/bin"
-    GOBIN=$tools/bin GOTOOLCHAIN=auto go install honnef.co/go/tools/cmd/staticcheck@v0.7.0
-  fi
-  if [ ! -x "$tools/python/bin/mypy" ]; then
-    echo "setup: installing ruff and mypy in $tools/python"
-    python3 -m venv "$tools/python"
-    "$tools/python/bin/pip" install -q --disable-pip-version-check ruff==0.13.0 mypy==1.18.1
-  fi
-}
-
-# from_conda FOLDER PACKAGE... installs packages of conda-forge in build/tools/FOLDER.
-from_conda() {
-  local folder=$tools/$1
-  shift
-  [ ! -e "$folder/installed" ] || return 0
-  command -v micromamba >/dev/null || fail "$* comes from conda-forge: install micromamba"
-  echo "setup: installing $* from conda-forge in $folder"
-  rm -rf "$folder"
-  micromamba create -q -y -p "$folder" -c conda-forge "$@"
-  touch "$folder/installed"
-}
-
-# from_debian13 FOLDER ARCHITECTURE PACKAGE... unpacks packages of Debian 13, with all that they
-# need, in build/tools/FOLDER.
-from_debian13() {
-  local folder=$tools/$1 architecture=$2
+# install_once FOLDER COMMAND... runs "COMMAND build/tools/FOLDER ..." unless the folder already holds
+# the result of that very command. So a changed version or list of packages installs afresh.
+install_once() {
+  local folder=$tools/$1 installer=$2
   shift 2
-  [ ! -e "$folder/installed" ] || return 0
-  echo "setup: unpacking $* from Debian 13 in $folder"
+  [ "$(cat "$folder/installed" 2>/dev/null)" != "$installer $*" ] || return 0
+  echo "setup: installing in $folder: ${installer/_/ } $*"
   rm -rf "$folder"
   mkdir -p "$tools"
-  mmdebstrap --quiet --variant=extract --architectures="$architecture" --include="$*" trixie "$folder"
-  touch "$folder/installed"
+  "$installer" "$folder" "$@"
+  echo "$installer $*" >"$folder/installed"
 }
 
-install_drivers() {
-  from_conda pocl6 pocl-cpu=6.0 pocl-remote=6.0
-  from_conda intel intel-opencl-rt=2026.2
-  from_debian13 rusticl "$(dpkg --print-architecture)" mesa-opencl-icd ocl-icd-libopencl1
+# from_conda FOLDER PACKAGE... installs packages of conda-forge.
+from_conda() {
+  command -v micromamba >/dev/null || fail "${*:2} comes from conda-forge: install micromamba"
+  # Two of these must not fill micromamba's cache at once.
+  flock "$tools/conda.lock" micromamba create -q -y -p "$1" -c conda-forge "${@:2}"
+}
+
+# from_pypi FOLDER PACKAGE... installs packages of PyPI in a virtual environment.
+from_pypi() {
+  python3 -m venv "$1"
+  "$1/bin/pip" install -q --disable-pip-version-check --no-compile "${@:2}"
+}
+
+# from_debian FOLDER RELEASE ARCHITECTURE PACKAGE... unpacks packages with all that they need. None of
+# their scripts runs, so this takes no privileges.
+from_debian() {
+  local mode=root
+  [ "$(id -u)" = 0 ] || mode=chrootless
+  mmdebstrap --quiet --mode=$mode --variant=extract --architectures="$3" --include="${*:4}" "$2" "$1"
+}
+
+fetch_staticcheck() {
+  [ ! -x "$tools/bin/staticcheck" ] || return 0
+  echo "setup: installing staticcheck in $tools/bin"
+  GOBIN=$tools/bin GOTOOLCHAIN=auto go install honnef.co/go/tools/cmd/staticcheck@v0.7.0
+}
+
+fetch_python_linters() { install_once python from_pypi ruff==0.13.0 mypy==1.18.1; }
+fetch_pocl6() { install_once pocl6 from_conda pocl-cpu=6.0 pocl-remote=6.0; }
+fetch_intel() { install_once intel from_conda intel-opencl-rt=2026.2; }
+fetch_zig_and_ptxas() { install_once cross from_pypi ziglang==0.14.1 nvidia-cuda-nvcc-cu12==12.8.93; }
+
+fetch_wine() {
+  install_once wine from_debian trixie amd64 wine wine64 ocl-icd-libopencl1
+  # Wine needs this library among its own, where only a real installation puts it.
+  cp -u "$tools/wine/usr/x86_64-w64-mingw32/lib/zlib1.dll" "$tools/wine/usr/lib/x86_64-linux-gnu/wine/x86_64-windows"
+}
+
+fetch_arm64_pocl() {
+  install_once arm64 from_debian trixie arm64 pocl-opencl-icd ocl-icd-libopencl1
+  ln -sfn usr/lib "$tools/arm64/lib" # programs name their dynamic loader under /lib
+}
+
+fetch_rusticl() {
+  install_once rusticl from_debian trixie "$(dpkg --print-architecture)" mesa-opencl-icd ocl-icd-libopencl1
   rm -f "$tools/rusticl/etc/OpenCL/vendors/mesa.icd" # Clover, Mesa's older driver
+}
+
+# These come from Debian 12 on every host, so that all get the same verdicts. Unpacked, Intel's
+# package also adds no platform to the host's OpenCL.
+fetch_gpu_compilers() {
+  install_once gpu from_debian bookworm amd64 clang-15 lld-15 rocm-device-libs libclc-15 intel-opencl-icd
 }
 
 export PATH=$tools/go/bin:$PATH
 install_packages
 install_go
-case $1 in
-  lint) install_linters ;;
-  drivers) install_drivers ;;
-esac
+for fetcher in $(printf '%s\n' "${fetchers[@]}" | sort -u); do
+  start "$fetcher"
+done
+finish ""
