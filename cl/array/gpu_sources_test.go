@@ -34,7 +34,11 @@ func TestWriteGPUSources(t *testing.T) {
 	folder := cmp.Or(*sourcesFolder, t.TempDir())
 	unused := check.Must(fs.Glob(sources, "kernels/*.cl"))
 	for _, gpu := range absentGPUs {
-		for _, unit := range recordUnits(t, gpu.target, gpu.requests) {
+		units := recordUnits(t, gpu.target, gpu.requests)
+		for _, file := range check.Must(fs.Glob(sources, builtWithoutMacros)) {
+			units = append(units, expandUnit(t, file, nil))
+		}
+		for _, unit := range units {
 			unit.write(t, filepath.Join(folder, gpu.chip))
 			unused = slices.DeleteFunc(unused, func(file string) bool { return file == unit.file })
 		}
@@ -43,6 +47,9 @@ func TestWriteGPUSources(t *testing.T) {
 		t.Errorf("no GPU's compiler gets %s; add a request that uses it to gpu_sources_test.go", file)
 	}
 }
+
+// builtWithoutMacros matches the files that no request asks for, because NewEngine builds them.
+const builtWithoutMacros = "kernels/probe.cl"
 
 var absentGPUs = []struct {
 	chip     string // as tests/systems/compile-kernel.sh knows it
