@@ -37,6 +37,11 @@ runs_hello() {
   says "[2.5 5 7.5]" ./hello
 }
 
+# skip_optimising speeds up a build that shares nothing with others through the build cache.
+skip_optimising() {
+  export CGO_CXXFLAGS=-O0 GOFLAGS="$GOFLAGS -gcflags=all=-l"
+}
+
 # empty_module makes a module of examples/hello in the current folder.
 empty_module() {
   cp "$checkout/examples/hello/main.go" .
@@ -151,16 +156,18 @@ with_mingw() {
   new_module
   mkdir "$work/khronos"
   ln -s /usr/include/CL "$work/khronos/CL"
+  skip_optimising
   GOOS=windows CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc-posix CXX=x86_64-w64-mingw32-g++-posix \
-    CGO_CPPFLAGS=-I$work/khronos CGO_CXXFLAGS=-O0 quietly go build -o hello.exe .
+    CGO_CPPFLAGS=-I$work/khronos quietly go build -o hello.exe .
   echo "ok  MinGW, compiled only"
 }
 
 with_oldest_go() {
   cd "$work/repository"
   # vet opens the files that cgo's output names. Under -trimpath that output can come from the build
-  # cache, and name the folder of an earlier run. Other checks run the optimised core.
-  export GOROOT=$oldest_go PATH=$oldest_go/bin:$PATH GOFLAGS="$GOFLAGS -trimpath=false" CGO_CXXFLAGS=-O0
+  # cache, and name the folder of an earlier run.
+  export GOROOT=$oldest_go PATH=$oldest_go/bin:$PATH GOFLAGS="$GOFLAGS -trimpath=false"
+  skip_optimising
   go mod download 2>/dev/null
   quietly go vet ./cl/...
   says "[2.5 5 7.5]" go run ./examples/hello
