@@ -13,7 +13,11 @@ if(CLGO_SANITIZE)
   add_link_options(-fsanitize=${CLGO_SANITIZE})
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS csupport/src/*.cpp)
+if(CLGO_BUILD_TESTS)
+  set(sources csupport/core.cpp) # all in one unit, which compiles in a third of the time
+else()
+  file(GLOB sources CONFIGURE_DEPENDS csupport/src/*.cpp)
+endif()
 add_library(clgo STATIC ${sources})
 add_library(clgo::clgo ALIAS clgo)
 set_target_properties(clgo PROPERTIES POSITION_INDEPENDENT_CODE ON)

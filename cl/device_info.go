@@ -3,6 +3,7 @@ package cl
 import (
 	"slices"
 
+	"github.com/clgo-dev/clgo/cl/internal/core"
 	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
@@ -125,7 +126,10 @@ func (d *Device) AddressBits() int { return d.info(opencl.CL_DEVICE_ADDRESS_BITS
 
 // ExecutionCapabilities says which kinds of kernel the device runs.
 func (d *Device) ExecutionCapabilities() ExecCapability {
-	return number[ExecCapability, uint64](d.info(opencl.CL_DEVICE_EXECUTION_CAPABILITIES)).orZero()
+	// Wine crashes if it is asked for the size of this one, as any other query is at first.
+	var capabilities uint64
+	_, _ = core.Call("clGetDeviceInfo", d.handle(), opencl.CL_DEVICE_EXECUTION_CAPABILITIES, sizeOf[uint64](), &capabilities, nil)
+	return ExecCapability(capabilities)
 }
 
 // PreferredInteropUserSync reports whether the program should synchronise shared graphics objects itself.

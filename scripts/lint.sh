@@ -8,7 +8,7 @@ files() { git ls-files --cached --others --exclude-standard "$@"; }
 unformatted=$(files '*.go' | xargs gofmt -l)
 [ -z "$unformatted" ] || { echo "not gofmt-clean: $unformatted" && exit 1; }
 for module in $(files 'go.mod' '*/go.mod'); do
-  (cd "$(dirname "$module")" && go vet -tags clblast,remote,spy ./... && "$tools/bin/staticcheck" -tags clblast,remote,spy ./...)
+  (cd "$(dirname "$module")" && go vet -tags clblast,gpusources,remote,spy ./... && "$tools/bin/staticcheck" -tags clblast,gpusources,remote,spy ./...)
 done
 CGO_ENABLED=0 go build ./cl/...
 

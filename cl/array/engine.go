@@ -17,6 +17,7 @@ type Engine struct {
 	device  *cl.Device
 	target  target
 	limit   int64
+	compile func(*Engine, program) (map[string]*kernel, error) // tests replace it
 
 	idle      chan *cl.CommandQueue // nil stands for a queue that has yet to be made
 	released  chan struct{}
@@ -99,7 +100,7 @@ func NewEngine(c *cl.Context, opts ...Option) (*Engine, error) {
 	}
 	device := c.Devices()[0]
 	e := &Engine{
-		context: c, device: device, target: targetOf(device), limit: config.limit,
+		context: c, device: device, target: targetOf(device), limit: config.limit, compile: (*Engine).compileOnDevice,
 		idle: make(chan *cl.CommandQueue, config.queues), released: make(chan struct{}), programs: map[program]*compiled{},
 	}
 	if err := e.probeDevice(); err != nil {

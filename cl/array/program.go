@@ -107,7 +107,7 @@ func (e *Engine) startCompiling(p program) *compiled {
 	e.programs[p] = built
 	go func() {
 		defer close(built.ready)
-		built.kernels, built.err = e.compile(p)
+		built.kernels, built.err = e.compile(e, p)
 		switch {
 		case built.err == nil || lasts(built.err):
 		case p.prober != nil: // another strategy stands in, and must not wait for a new try each time
@@ -165,7 +165,7 @@ func (p program) options(t target) []cl.BuildOption {
 	return options
 }
 
-func (e *Engine) compile(p program) (map[string]*kernel, error) {
+func (e *Engine) compileOnDevice(p program) (map[string]*kernel, error) {
 	if !e.target.float64 && (p.t == f64 || p.u == f64 || p.formula.reads(f64)) {
 		return nil, fmt.Errorf("%w: %s has no float64; use float32", cl.ErrUnsupported, e.device.Name())
 	}

@@ -227,6 +227,7 @@ clgo_result clgo_copy(char* to, const char* from, size_t size, uint32_t threads)
 clgo_result clgo_host_alloc(clgo_id context, size_t size) {
   return barrier([&](clgo_result& out) {
     Ref<HostBlock> block = make<HostBlock>(share(*Borrow<Context>(context)), size);
+    if (block->ready != nullptr) block->ready->flush();
     out.event = publish(block->ready);
     out.value = publish(std::move(block));
   });

@@ -122,7 +122,8 @@ void Kernel::set_indirect(std::vector<Ref<Object>> blocks) {
 Ref<Kernel> Kernel::clone() {
   const std::lock_guard lock(mutex_);
   // The stored arguments are all the state there is, so a new kernel serves as well as a clone.
-  const bool can_clone = bind_stored() && version >= cl_.clCloneKernel.since;
+  const bool can_clone =
+      bind_stored() && version >= cl_.clCloneKernel.since && cl_.clCloneKernel.address != nullptr;
   Ref<Kernel> copy = make<Kernel>(
       can_clone ? cl_.clCloneKernel(get())
                 : cl_.clCreateKernel(info<cl_program>(get(), CL_KERNEL_PROGRAM), name_.c_str()),

@@ -50,7 +50,6 @@ HostBlock::HostBlock(Ref<Object> context, size_t size)
     cl_event mapped = nullptr;
     raw = cl.clEnqueueMapBuffer(owner.pinning_queue(), pinned_.get(), CL_FALSE,
                                 CL_MAP_READ | CL_MAP_WRITE, 0U, size, 0U, nullptr, &mapped);
-    cl.clFlush.unchecked(owner.pinning_queue());
     ready = make<Event>(Handle<cl_event>(mapped), parent, false);
   });
 }

@@ -22,7 +22,7 @@ class HostBlock final : public Object {
   ~HostBlock() override;
 
   const size_t size;
-  Ref<Event> ready;  // what must end before the memory is used, if anything
+  Ref<Event> ready;  // what must be flushed and end before the memory is used, if anything
 
  private:
   Handle<cl_mem> pinned_;  // empty where the device works in ordinary memory

@@ -143,3 +143,13 @@ func Output(t testing.TB, q *cl.CommandQueue, k *cl.Kernel, n int) []int32 {
 	OK(t, q.Launch(k, cl.Grid(1), out))
 	return Must(out.ReadAll(t.Context(), q))
 }
+
+// OnCPU is the variables for a child process that picks a CPU device, if there is one.
+func OnCPU(variables ...string) func() []string {
+	return func() []string {
+		if _, err := cl.FindDevice("cpu"); err == nil {
+			return append(variables, "CLGO_DEVICE=cpu")
+		}
+		return variables
+	}
+}

@@ -6,7 +6,7 @@ file(GENERATE OUTPUT null_icd/null.icd CONTENT "$<TARGET_FILE:null_driver>\n")
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp ../driver/spy/*.cpp)
 add_executable(core_test ${tests})
-set_target_properties(core_test PROPERTIES ENABLE_EXPORTS ON)
+set_target_properties(core_test PROPERTIES ENABLE_EXPORTS ON UNITY_BUILD ON)
 target_compile_options(core_test PRIVATE -Wall -Wextra)
 target_link_libraries(core_test PRIVATE clgo GTest::gtest GTest::gtest_main ${CMAKE_DL_LIBS})
 add_dependencies(core_test null_driver)

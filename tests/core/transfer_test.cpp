@@ -1,4 +1,6 @@
-#include <numeric>
+#include <algorithm>
+#include <cstring>
+#include <random>
 #include <thread>
 
 #include "fixture.hpp"
@@ -6,15 +8,26 @@
 
 using Transfer = Core;
 
+// Random bytes that repeat with a prime period, so that a misplaced chunk shows. Copying them is many
+// times faster under a sanitizer than making each.
+static std::vector<char> pattern(size_t size) {
+  std::vector<char> period(65521);
+  std::generate(period.begin(), period.end(), std::minstd_rand(size));
+  std::vector<char> bytes(size);
+  for (size_t at = 0; at < size; at += period.size()) {
+    std::memcpy(&bytes[at], period.data(), std::min(period.size(), size - at));
+  }
+  return bytes;
+}
+
 TEST_F(Transfer, RoundTripsEverySizeAtAnOffset) {
   for (const size_t count : {1, 1000, 1 << 18, (1 << 18) + 1, (3 << 20) + 7, (17 << 20) + 3}) {
-    std::vector<uint32_t> sent(count);
-    std::iota(sent.begin(), sent.end(), static_cast<uint32_t>(count));
+    std::vector<char> sent = pattern(4 * count);
     const clgo_id buffer = new_buffer(4 * count + 12);
     for (const uint32_t direct : {0, 1}) {
       ++sent.back();
       ASSERT_EQ(transfer(buffer, 12, sent, true, direct), CL_SUCCESS);
-      std::vector<uint32_t> got(count);
+      std::vector<char> got(sent.size());
       ASSERT_EQ(transfer(buffer, 12, got, false, direct), CL_SUCCESS);
       EXPECT_TRUE(got == sent) << count;
     }

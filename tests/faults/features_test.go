@@ -162,7 +162,7 @@ var optionals = map[string]optional{
 }
 
 func TestPretendedFeaturesReachTheDriver(t *testing.T) {
-	if driver.InChild(t, driver.With("SPY_PRETEND=features")) {
+	if driver.InChild(t, check.OnCPU("SPY_PRETEND=features")) {
 		for name, use := range optionals {
 			t.Run(name, func(t *testing.T) { check.OK(t, use(t, cltest.Open(t))) })
 		}

@@ -76,7 +76,7 @@ func settled(t *testing.T, references int) {
 func TestFaultSweep(t *testing.T) {
 	for _, pretend := range []string{"nothing", "discrete"} {
 		t.Run(pretend, func(t *testing.T) {
-			if !driver.InChild(t, driver.With("SPY_PRETEND="+pretend)) {
+			if !driver.InChild(t, check.OnCPU("SPY_PRETEND="+pretend)) { // a GPU opens a context slowly
 				return
 			}
 			check.OK(t, workload(t.Context()))

@@ -127,7 +127,7 @@ func TestWaitersHoldNoThreads(t *testing.T) {
 }
 
 func TestSignalsBehaveAsInAnyGoProgram(t *testing.T) {
-	if !driver.InChild(t, nil) {
+	if !driver.InChild(t, check.OnCPU()) {
 		return
 	}
 	signals := make(chan os.Signal, 1)

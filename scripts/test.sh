@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# The stages of "make test". Name some to run only those.
+#
+#   scripts/test.sh [core] [go]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/jobs.sh
+source scripts/jobs.sh
+
+core_under() {
+  local dir=build/core-${1%,*}
+  cmake -S . -B "$dir" -DCLGO_BUILD_TESTS=ON -DCLGO_SANITIZE="$1" >/dev/null
+  cmake --build "$dir" >/dev/null
+  (cd "$dir" && ctest --output-on-failure)
+}
+
+# One build serves every check: the race detector, cgo's strict pointer check, and the test driver,
+# which logs the entry points that the tests reach. A test that calls the go command shares it too.
+export GOEXPERIMENT=cgocheck2 GOFLAGS="-race ${GOFLAGS:-}"
+
+[ $# != 0 ] || set -- core go
+for stage in "$@"; do
+  case $stage in
+    core)
+      start core_under address,undefined
+      start core_under thread
+      ;;
+    go) start bash scripts/build-tests.sh build/tests-race -tags spy ;;
+    *) echo "there is no stage $stage; name core or go" >&2 && exit 2 ;;
+  esac
+done
+finish "the core's tests and the builds"
+echo "that took $SECONDS s"
+[[ " $* " == *" go "* ]] || exit 0
+
+log=$PWD/build/tests-race/entry-points
+rm -f "$log"
+SPY_LOG=$log bash scripts/run-tests.sh build/tests-race
+bash scripts/entry-points.sh "$log"
