@@ -28,7 +28,7 @@ func TestTransfersRoundTripAtEverySize(t *testing.T) {
 			check.Holds(t, q, b, slices.Concat([]uint32{0, 0, 0}, want, []uint32{0, 0})...)
 			clear(host)
 			check.OK(t, b.Read(t.Context(), q, 3, host))
-			check.Equal(t, slices.Equal(host, want), true)
+			check.Equal(t, check.SameBits(host, want), true)
 			check.OK(t, b.Fill(q, 0))
 		}
 		check.Holds(t, q, check.Buffer(t, q, want...), want...)

@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 mkdir -p "$1"
 out=$(cd "$1" && pwd)
 shift
+export GOGC=400 # the compiler spends a quarter of its time collecting
 : >"$out/sources"
 for module in . examples/*/go.mod; do
   (

@@ -14,9 +14,8 @@ go build -o "$dir/hello" ./examples/hello
 # Oclgrind is not thread-safe, so the tests reach it as an ICD behind the test driver. It blocks in
 # a flush, which the skipped test does not allow for.
 find /usr/lib -name liboclgrind-rt-icd.so -print -quit >"$dir/oclgrind.icd"
-go test -c -tags spy -o "$dir/array.test" ./cl/array
-OCL_ICD_VENDORS=$dir SPY_PRETEND=serial OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 \
-  "$dir/array.test" -test.short -test.timeout 40m -test.skip EndDoesNotBlock "$@" 2>"$dir/log" ||
-  { tail -n 60 "$dir/log" && exit 1; }
+go test -c -vet=off -tags spy -o "$dir/array.test" ./cl/array
+export OCL_ICD_VENDORS=$dir SPY_PRETEND=serial OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1
+KEEP_LOGS=$dir/logs scripts/run-tests.sh "$dir" -- -exhaustive -test.short -test.skip EndDoesNotBlock "$@"
 # Its own log file would do, but every new context empties that. Each finding names its kernel.
-if grep -m 5 -B 2 -A 8 -E '^\s+Kernel: ' "$dir/log"; then exit 1; fi
+if grep -r -m 5 -B 2 -A 8 -E '^\s+Kernel: ' "$dir/logs"; then exit 1; fi

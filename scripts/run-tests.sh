@@ -29,12 +29,12 @@ list_shards() {
     "$program" -test.list '^(Test|Example|Fuzz)' | awk -v name="$(basename "$program" .test)" -v jobs="$jobs" '
       { tests[NR - 1] = $0 }
       END {
-        shards = int(NR * jobs / 48) + 1
+        shards = int(NR * jobs / 96) + 1
         if (shards > NR) shards = NR
         for (shard = 0; shard < shards; shard++) {
           pattern = tests[shard]
           for (i = shard + shards; i < NR; i += shards) pattern = pattern "|" tests[i]
-          print (name == "array" ? 1000 : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
+          print (name ~ /^(array|faults)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
         }
       }'
   done
@@ -49,7 +49,11 @@ run_shard() {
   "$folder/$name.test" -test.v -test.timeout 15m -test.run "$pattern" "${@:1:$#-1}" >"$log" 2>&1 || verdict=FAIL
   printf '%-4s %-16s %3d s\n' $verdict "$name $shard" $((SECONDS - start))
   [ $verdict = FAIL ] || return 0
-  grep -vE '^ *(=== |--- (PASS|SKIP))' "$log" | head -n 80
+  # The lines of the tests that failed, and of one that never ended.
+  awk '/^=== RUN +[^/]*$/ { printf "%s", (failed ? lines : ""); lines = ""; failed = 1 }
+    /^--- (PASS|SKIP)/ { failed = 0 }
+    !/^ *(=== (RUN|PAUSE|CONT|NAME)|--- (PASS|SKIP))/ { lines = lines $0 "\n" }
+    END { printf "%s", (failed ? lines : "") }' "$log" | head -n 80
   return 1
 }
 export -f run_shard

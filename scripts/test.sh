@@ -17,6 +17,8 @@ core_under() {
 # One build serves every check: the race detector, cgo's strict pointer check, and the test driver,
 # which logs the entry points that the tests reach. A test that calls the go command shares it too.
 export GOEXPERIMENT=cgocheck2 GOFLAGS="-race ${GOFLAGS:-}"
+# Optimising the core takes longer than it saves. "make test-drivers" runs the optimised one.
+export CGO_CFLAGS=-O0 CGO_CXXFLAGS=-O0 GOFLAGS="$GOFLAGS -gcflags=all=-dwarf=false"
 
 [ $# != 0 ] || set -- core go
 for stage in "$@"; do

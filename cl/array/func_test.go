@@ -9,7 +9,6 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/clgo-dev/clgo/internal/check"
-	"github.com/clgo-dev/clgo/tests/driver"
 )
 
 var axpy = Define[float32]("a, x, y", "a*x + y")
@@ -152,11 +151,8 @@ func TestExpressionsStayExpressions(t *testing.T) {
 
 // A compiler recurses for each prefix, and the process ends if its stack overflows.
 func TestALongChainOfPrefixesIsRefused(t *testing.T) {
-	if !driver.InChild(t, nil) {
-		return
-	}
 	for _, prefix := range []string{"~", "(T)", "x?x:"} {
-		s, expr := begin(t, anyEngine()), strings.Repeat(prefix, (maxExpression-1)/len(prefix))+"x"
+		s, expr := begin(t, anyEngine()), strings.Repeat(prefix, maxTokens)+"x"
 		check.Fails(t, check.Err(Define[int32]("x", expr).Map(s, 1).Read(s)), ErrArgument, "more than 1024")
 	}
 	s := begin(t, anyEngine())

@@ -1,6 +1,7 @@
 package array
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"sync"
@@ -9,6 +10,8 @@ import (
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/internal/check"
 )
+
+var exhaustive = flag.Bool("exhaustive", false, "test every type with every strategy and layout, which compiles for much longer")
 
 // engines holds one engine for each strategy that the device can run. Tests share them, because
 // compiling takes most of their time.
@@ -39,6 +42,21 @@ func eachStrategy(t *testing.T, test func(t *testing.T, e *Engine)) {
 	}
 }
 
+// eachStrategyIn is eachStrategy for a test that repeats in several types. Compiling takes nearly
+// all the time, so without -exhaustive only float32 gets the strategies that are not the device's own.
+func eachStrategyIn[T Element](t *testing.T, test func(t *testing.T, e *Engine)) {
+	t.Helper()
+	if typeOf[T]() == f64 && !hasFloat64() {
+		t.Skip("the device has no float64")
+	}
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		if typeOf[T]() != f32 && e != nativeEngine() && !*exhaustive {
+			t.Skip("it needs -exhaustive")
+		}
+		test(t, e)
+	})
+}
+
 // anyEngine is for tests that do not depend on the strategy.
 func anyEngine() *Engine { return engines()["serial"] }
 
@@ -55,14 +73,6 @@ func nativeEngine() *Engine {
 
 // hasFloat64 tells tests that also check other types whether to check that one.
 func hasFloat64() bool { return anyEngine().target.float64 }
-
-// needs skips a test of a type that the device lacks.
-func needs[T Element](t *testing.T) {
-	t.Helper()
-	if typeOf[T]() == f64 && !hasFloat64() {
-		t.Skip("the device has no float64")
-	}
-}
 
 func begin(t *testing.T, e *Engine) *Scope {
 	s := check.Must(e.Begin(t.Context()))
@@ -82,6 +92,9 @@ func same[T Number](t *testing.T, got, want []T) {
 	t.Helper()
 	if len(got) != len(want) {
 		t.Fatalf("got %d elements; want %d", len(got), len(want))
+	}
+	if check.SameBits(got, want) {
+		return
 	}
 	for i := range want {
 		if got[i] != want[i] && !(math.IsNaN(float64(got[i])) && math.IsNaN(float64(want[i]))) {

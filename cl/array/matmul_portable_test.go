@@ -50,12 +50,13 @@ func awkwardProducts() []productCase {
 // checkAwkwardProducts pretends that the device has one compute unit, which gives small products
 // the largest tiles, and then that it has many, which cuts k.
 func checkAwkwardProducts[T Float](t *testing.T, tolerance float64) {
-	needs[T](t)
-	units, transposes := []int{1, 24}, [][2]bool{{false, true}, {true, false}, {false, false}, {true, true}}
-	if testing.Short() {
-		units, transposes = units[:1], transposes[:2]
-	}
-	eachStrategy(t, func(t *testing.T, e *Engine) {
+	eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
+		units, transposes := []int{1, 24}, [][2]bool{{false, true}, {true, false}, {false, false}, {true, true}}
+		if testing.Short() {
+			units, transposes = units[:1], transposes[:2]
+		} else if e != nativeEngine() && !*exhaustive { // each layout is several programs
+			transposes = transposes[2:3]
+		}
 		defer func(units int) { e.target.units = units }(e.target.units)
 		for _, e.target.units = range units {
 			for _, p := range awkwardProducts() {

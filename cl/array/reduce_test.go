@@ -22,6 +22,10 @@ func along[T, R any](data []T, outer, length, inner int, f func([]T) []R) []R {
 			}
 			lines = append(lines, f(line))
 		}
+		if inner == 1 { // which is much faster under the race detector
+			out = append(out, lines[0]...)
+			continue
+		}
 		for j := range len(lines[0]) * inner {
 			out = append(out, lines[j%inner][j/inner])
 		}
@@ -45,37 +49,35 @@ func shapes() [][3]int {
 	}
 }
 
-// reduceAndScan checks an operator at every shape.
-func reduceAndScan[T Number](t *testing.T, e *Engine, op Op, identity T, combine func(a, b T) T) {
-	random := rand.New(rand.NewPCG(2, 2))
-	for _, shape := range shapes() {
-		s := check.Must(e.Begin(t.Context()))
-		outer, length, inner := shape[0], shape[1], shape[2]
-		data := randomInts[T](random, outer*length*inner)
-		a := From(s, data, shape[:]...)
-		expect := func(from, to int) []T {
-			return along(data, outer, length, inner, func(line []T) []T { return running(line, identity, combine)[from:to] })
+// reduceAndScan is a test of an operator at every shape.
+func reduceAndScan[T Number](op Op, identity T, combine func(a, b T) T) func(*testing.T) {
+	return func(t *testing.T) {
+		random := rand.New(rand.NewPCG(2, 2))
+		for _, shape := range shapes() {
+			outer, length, inner := shape[0], shape[1], shape[2]
+			data := randomInts[T](random, outer*length*inner)
+			expect := func(from, to int) []T {
+				return along(data, outer, length, inner, func(line []T) []T { return running(line, identity, combine)[from:to] })
+			}
+			eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
+				s := begin(t, e)
+				a := From(s, data, shape[:]...)
+				same(t, read(t, s, Reduce(s, op, a, Axis(1))), expect(length, length+1))
+				same(t, read(t, s, Scan(s, op, a, Axis(1))), expect(1, length+1))
+				same(t, read(t, s, Scan(s, op, a, Axis(-2), Exclusive())), expect(0, length))
+			})
 		}
-		same(t, read(t, s, Reduce(s, op, a, Axis(1))), expect(length, length+1))
-		same(t, read(t, s, Scan(s, op, a, Axis(1))), expect(1, length+1))
-		same(t, read(t, s, Scan(s, op, a, Axis(-2), Exclusive())), expect(0, length))
-		s.End()
 	}
 }
 
 func TestReduceAndScanAgreeWithGo(t *testing.T) {
-	eachStrategy(t, func(t *testing.T, e *Engine) {
-		reduceAndScan(t, e, OpSum, 0, func(a, b float32) float32 { return a + b })
-		reduceAndScan(t, e, OpSum, 0, func(a, b uint64) uint64 { return a + b })
-		if hasFloat64() {
-			reduceAndScan(t, e, OpMin, math.Inf(1), math.Min)
-		} else {
-			reduceAndScan(t, e, OpMin, float32(math.Inf(1)), func(a, b float32) float32 { return min(a, b) })
-		}
-		reduceAndScan(t, e, OpMax, math.MinInt32, func(a, b int32) int32 { return max(a, b) })
-		// The latest element that is not zero: associative, and not commutative.
-		reduceAndScan(t, e, NewOp("b != 0 ? b : a", "0"), 0, func(a, b int64) int64 { return cmp.Or(b, a) })
-	})
+	t.Run("float32 sum", reduceAndScan(OpSum, 0, func(a, b float32) float32 { return a + b }))
+	t.Run("float32 min", reduceAndScan(OpMin, float32(math.Inf(1)), func(a, b float32) float32 { return min(a, b) }))
+	t.Run("uint64 sum", reduceAndScan(OpSum, 0, func(a, b uint64) uint64 { return a + b }))
+	t.Run("float64 min", reduceAndScan(OpMin, math.Inf(1), math.Min))
+	t.Run("int32 max", reduceAndScan(OpMax, math.MinInt32, func(a, b int32) int32 { return max(a, b) }))
+	// The latest element that is not zero: associative, and not commutative.
+	t.Run("int64 latest", reduceAndScan(NewOp("b != 0 ? b : a", "0"), 0, func(a, b int64) int64 { return cmp.Or(b, a) }))
 }
 
 func TestReductionsOverAxesAndViews(t *testing.T) {
@@ -93,8 +95,7 @@ func TestReductionsOverAxesAndViews(t *testing.T) {
 }
 
 func checkNaNPropagates[T float32 | float64](t *testing.T) {
-	needs[T](t)
-	eachStrategy(t, func(t *testing.T, e *Engine) {
+	eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
 		s, data, nan := begin(t, e), make([]T, 5000), T(math.NaN())
 		data[4321], data[4999] = nan, nan
 		a := From(s, data)

@@ -69,7 +69,6 @@ func inOrder[T Number](t *testing.T, got, data []T, order []int32, length int) {
 // eachSortShape runs a test on matrices around the lengths where the method or the tile changes.
 // The direction alternates.
 func eachSortShape[T Number](t *testing.T, test func(t *testing.T, s *Scope, data []T, shape []int, direction OpOption, order []int32)) {
-	needs[T](t)
 	shapes := [][]int{{1, 0}, {0, 5}, {3, 1}, {700, 3}, {5, 64}, {5, 65}, {1, 2048}, {2, 2049}}
 	if !testing.Short() {
 		shapes = append(shapes, [][]int{{40000, 2}, {9, 1000}, {3, 4096}, {2, 5121}, {1, 8193}, {1, minChunk}, {1, minChunk + 1},
@@ -79,7 +78,7 @@ func eachSortShape[T Number](t *testing.T, test func(t *testing.T, s *Scope, dat
 		data, direction := sortInput[T](product(shape)), []OpOption{Ascending(), Descending()}[i%2]
 		order := stableOrder(data, shape[1], direction == Descending())
 		t.Run(fmt.Sprint(shape), func(t *testing.T) {
-			eachStrategy(t, func(t *testing.T, e *Engine) {
+			eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
 				test(t, begin(t, e), data, shape, direction, order)
 			})
 		})

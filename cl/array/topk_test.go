@@ -12,26 +12,28 @@ import (
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
-// rankOnHost is a stable sort of each row.
-func rankOnHost[T Number](data []T, length int, descending bool) (top []T, indices []int32) {
-	for row := range slices.Chunk(data, max(length, 1)) {
-		order := make([]int32, length)
-		for i := range order {
-			order[i] = int32(i)
+// rankOnHost is the first k indices of a stable sort of a row.
+func rankOnHost[T Number](row []T, k int, descending bool) (order []int32) {
+	compare := func(i, j int32) int {
+		// cmp.Compare puts NaN below every number, so the operands swap to put it last.
+		a, b := row[i], row[j]
+		if descending || a != a || b != b {
+			a, b = b, a
 		}
-		slices.SortFunc(order, func(i, j int32) int {
-			// cmp.Compare puts NaN below every number, so the operands swap to put it last.
-			a, b := row[i], row[j]
-			if descending || a != a || b != b {
-				a, b = b, a
-			}
-			return cmp.Or(cmp.Compare(a, b), cmp.Compare(i, j))
-		})
-		for _, i := range order {
-			top, indices = append(top, row[i]), append(indices, i)
+		return cmp.Or(cmp.Compare(a, b), cmp.Compare(i, j))
+	}
+	for i := range int32(len(row)) {
+		if len(order) >= k && k > 0 && compare(i, order[k-1]) > 0 {
+			continue
+		}
+		// Sorting now and then is much faster than sorting all, under the race detector.
+		if order = append(order, i); len(order)/2 > k || len(order) == k {
+			slices.SortFunc(order, compare)
+			order = order[:k]
 		}
 	}
-	return top, indices
+	slices.SortFunc(order, compare)
+	return order[:min(k, len(order))]
 }
 
 // checkTopK compares both directions with the host, for each k.
@@ -42,17 +44,25 @@ func checkTopK[T Number](t *testing.T, e *Engine, data []T, rows int, ks ...int)
 		s := begin(t, e)
 		a := From(s, data, rows, length)
 		for _, direction := range []OpOption{Descending(), Ascending()} {
-			sorted, order := rankOnHost(data, length, direction == Descending())
+			var orders [][]int32
+			for row := range rows {
+				orders = append(orders, rankOnHost(data[row*length:][:length], slices.Max(ks), direction == Descending()))
+			}
 			for _, k := range ks {
 				t.Logf("k = %d, %s", k, optionNames[direction.kind])
 				top, indices := TopK(s, a, k, direction)
 				gotTop, gotIndices := read(t, s, top), read(t, s, indices)
 				k = min(k, length)
 				check.Equal(t, slices.Equal(top.Shape(), []int{rows, k}), true)
-				for row := range rows {
-					same(t, gotIndices[row*k:][:k], order[row*length:][:k])
-					same(t, gotTop[row*k:][:k], sorted[row*length:][:k])
+				var wantTop []T
+				var wantIndices []int32
+				for row, order := range orders {
+					for _, i := range order[:k] {
+						wantTop, wantIndices = append(wantTop, data[row*length+int(i)]), append(wantIndices, i)
+					}
 				}
+				same(t, gotIndices, wantIndices)
+				same(t, gotTop, wantTop)
 			}
 		}
 	})
@@ -109,27 +119,25 @@ func TestTopKOfOrderedInput(t *testing.T) {
 	}
 }
 
-// checkTopKOfExtremes scatters a few special values among many duplicates.
-func checkTopKOfExtremes[T Number](t *testing.T, e *Engine, special ...T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	data := randomInts[T](random, large(30001))
-	for i := range 4 * len(special) {
-		data[random.IntN(len(data))] = special[i%len(special)]
+// topKOfExtremes is a test that scatters a few special values among many duplicates.
+func topKOfExtremes[T Number](special ...T) func(*testing.T) {
+	return func(t *testing.T) {
+		random := rand.New(rand.NewPCG(3, 4))
+		data := randomInts[T](random, large(30001))
+		for i := range 4 * len(special) {
+			data[random.IntN(len(data))] = special[i%len(special)]
+		}
+		eachStrategyIn[T](t, func(t *testing.T, e *Engine) { checkTopK(t, e, data, 1, 30) })
 	}
-	checkTopK(t, e, data, 1, 30)
 }
 
 func TestTopKOfEachType(t *testing.T) {
-	eachStrategy(t, func(t *testing.T, e *Engine) {
-		checkTopKOfExtremes[int32](t, e, math.MinInt32, math.MaxInt32)
-		checkTopKOfExtremes[uint32](t, e, 1<<31, math.MaxUint32)
-		checkTopKOfExtremes[int64](t, e, math.MinInt64, math.MaxInt64, 1<<32)
-		checkTopKOfExtremes[uint64](t, e, 1<<63, math.MaxUint64, 1<<32)
-		checkTopKOfExtremes(t, e, float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1)), math.MaxFloat32)
-		if e.target.float64 {
-			checkTopKOfExtremes(t, e, math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), -math.MaxFloat64)
-		}
-	})
+	t.Run("int32", topKOfExtremes[int32](math.MinInt32, math.MaxInt32))
+	t.Run("uint32", topKOfExtremes[uint32](1<<31, math.MaxUint32))
+	t.Run("int64", topKOfExtremes[int64](math.MinInt64, math.MaxInt64, 1<<32))
+	t.Run("uint64", topKOfExtremes[uint64](1<<63, math.MaxUint64, 1<<32))
+	t.Run("float32", topKOfExtremes(float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1)), math.MaxFloat32))
+	t.Run("float64", topKOfExtremes(math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), -math.MaxFloat64))
 }
 
 func TestTopKKeepsTheSignOfZero(t *testing.T) {

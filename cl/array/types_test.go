@@ -2,14 +2,11 @@ package array
 
 import (
 	"cmp"
-	"flag"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 )
-
-var exhaustive = flag.Bool("exhaustive", false, "test every type with both portable strategies, which compiles for twice as long")
 
 // The sample is a matrix whose rows are long enough for the methods that use a whole group.
 const sampleRows, sampleLength = 3, 2101
@@ -39,48 +36,43 @@ func newSample[T Number](t *testing.T, e *Engine) sample[T] {
 	return sample[T]{s, wild[skip:], tame[skip:], matrix(wild), matrix(tame)}
 }
 
-// Compiling takes nearly all the time, so each portable strategy gets one signed, one unsigned and
-// one float type, of both widths. Matrix products and normals have tests for all their types already.
+// Matrix products and normals have tests for all their types already.
 // Each type is a test of its own, so that they can run in separate processes.
 
 func TestEveryOperationInInt32(t *testing.T) {
-	everyOperationIn[int32, uint64](t, "groups", math.MinInt32, math.MaxInt32)
+	everyOperationIn[int32, uint64](t, math.MinInt32, math.MaxInt32)
 }
 
 func TestEveryOperationInUint32(t *testing.T) {
-	everyOperationIn[uint32, int32](t, "serial", 0, math.MaxUint32)
+	everyOperationIn[uint32, int32](t, 0, math.MaxUint32)
 }
 
 func TestEveryOperationInInt64(t *testing.T) {
-	everyOperationIn[int64, float32](t, "serial", math.MinInt64, math.MaxInt64)
+	everyOperationIn[int64, float32](t, math.MinInt64, math.MaxInt64)
 }
 
 func TestEveryOperationInUint64(t *testing.T) {
 	if hasFloat64() {
-		everyOperationIn[uint64, float64](t, "groups", 0, math.MaxUint64)
+		everyOperationIn[uint64, float64](t, 0, math.MaxUint64)
 	} else {
-		everyOperationIn[uint64, float32](t, "groups", 0, math.MaxUint64)
+		everyOperationIn[uint64, float32](t, 0, math.MaxUint64)
 	}
 }
 
 func TestEveryOperationInFloat32(t *testing.T) {
-	everyOperationIn[float32, int64](t, "serial", float32(math.Inf(-1)), float32(math.Inf(1)))
+	everyOperationIn[float32, int64](t, float32(math.Inf(-1)), float32(math.Inf(1)))
 }
 
 func TestEveryOperationInFloat64(t *testing.T) {
-	everyOperationIn[float64, uint32](t, "groups", math.Inf(-1), math.Inf(1))
+	everyOperationIn[float64, uint32](t, math.Inf(-1), math.Inf(1))
 }
 
 // everyOperationIn checks type T, whose extremes are given. V is the second type where there is one.
-func everyOperationIn[T, V Number](t *testing.T, portable string, lowest, highest T) {
-	if testing.Short() {
-		t.Skip("it compiles some thirty programs")
+func everyOperationIn[T, V Number](t *testing.T, lowest, highest T) {
+	if testing.Short() || !*exhaustive && typeOf[T]() != i64 {
+		t.Skip("it compiles some thirty programs for each strategy, and needs -exhaustive")
 	}
-	needs[T](t)
-	eachStrategy(t, func(t *testing.T, e *Engine) {
-		if e.target.nvidia == 0 && e != engines()[portable] && !*exhaustive {
-			t.Skip("it needs -exhaustive")
-		}
+	eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
 		run := func(name string, test func(sample[T], *testing.T)) {
 			t.Run(name, func(t *testing.T) { test(newSample[T](t, e), t) })
 		}

@@ -2,6 +2,7 @@
 package check
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/clgo-dev/clgo/cl"
 )
@@ -104,7 +106,16 @@ func Holds[T any](t testing.TB, q *cl.CommandQueue, b *cl.Buffer[T], want ...T) 
 	t.Helper()
 	got, err := b.ReadAll(t.Context(), q)
 	OK(t, err)
-	Equal(t, got, append([]T{}, want...))
+	if !SameBits(got, want) {
+		Equal(t, got, append([]T{}, want...))
+	}
+}
+
+// SameBits compares slices of plain values, and is fast under the race detector too.
+func SameBits[T any](a, b []T) bool { return bytes.Equal(asBytes(a), asBytes(b)) }
+
+func asBytes[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T))))
 }
 
 // Gate holds up q's later commands until the user event that it returns is set.

@@ -183,7 +183,8 @@ func TestOpenCL12GetsTheOlderCallOrUnsupported(t *testing.T) {
 		return
 	}
 	TestMissingFeaturesAreUnsupported(t)
-	check.OK(t, workload(t.Context()))
+	check.OK(t, workload(building).run(t.Context()))
+	check.OK(t, serving(t).run(t.Context()))
 	q := cltest.Open(t)
 	c, out := q.Context(), check.Buffer[int32](t, q, 0)
 	check.Equal(t, check.Must(check.Own(c.CreateSampler(true, cl.AddressingRepeat, cl.FilterLinear))(t).AddressingMode()), cl.AddressingRepeat)

@@ -19,8 +19,10 @@ const outOfResources = -5
 
 var errWrong = errors.New("a wrong answer")
 
-// workload does what a service does, releases all that it makes, and checks the answers.
-func workload(ctx context.Context) (err error) {
+// A workload releases all that it makes, and checks its answers. It panics with its first error.
+type workload func(ctx context.Context, q *cl.CommandQueue)
+
+func (w workload) run(ctx context.Context) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			if _, crash := r.(runtime.Error); crash {
@@ -29,41 +31,70 @@ func workload(ctx context.Context) (err error) {
 			err = r.(error)
 		}
 	}()
-	must := func(err error) { check.Must(0, err) }
-	const n = 300000 // large enough to be staged in chunks
 	q := check.Must(cl.Open())
 	defer q.Release()
-	c := q.Context()
-	program := check.Must(c.Build(ctx, `typedef int amount;
+	w(ctx, q)
+	return nil
+}
+
+func must(err error) { check.Must(0, err) }
+
+const shift = `typedef int amount;
 	kernel void shift(global int *y, global const int *x, amount a) {
 		y[get_global_id(0)] = x[get_global_id(0)] + a;
-	}`))
+	}`
+
+// building is what a service does first. The launch shows that the typedef has been resolved.
+func building(ctx context.Context, q *cl.CommandQueue) {
+	program := check.Must(q.Context().Build(ctx, shift))
 	defer program.Release()
+	add := check.Must(program.CreateKernel("shift"))
+	defer add.Release()
+	if q.Launch(add, cl.Grid(0), nil, nil, 1) != nil {
+		panic(errWrong)
+	}
+}
+
+// serving is what it does then. Its program comes from a binary, which loads faster than it builds.
+func serving(t *testing.T) workload {
+	q := check.Must(cl.Open())
+	defer q.Release()
+	program := check.Must(q.Context().Build(t.Context(), shift))
+	defer program.Release()
+	binaries := check.Must(program.Binaries())
+	return func(ctx context.Context, q *cl.CommandQueue) { serve(ctx, q, binaries) }
+}
+
+var counting = check.Count[int32](300000) // enough to be staged in chunks
+
+func serve(ctx context.Context, q *cl.CommandQueue, binaries [][]byte) {
+	c, n := q.Context(), len(counting)
+	program := check.Must(c.CreateProgramWithBinary(c.Devices(), binaries))
+	defer program.Release()
+	must(program.BuildProgram(nil, ""))
 	add := check.Must(program.CreateKernel("shift"))
 	defer add.Release()
 	x := check.Must(cl.NewBuffer[int32](c, n))
 	defer x.Release()
 	y := check.Must(cl.PooledBuffer[int32](q, n))
 	defer y.Release()
-	data, grid := check.Count[int32](n), cl.Grid(n).Group(100)
-	must(x.Write(ctx, q, 0, data))
-	must(q.Launch(add, grid, y, x, 1))
+	must(x.Write(ctx, q, 0, counting))
+	must(q.Launch(add, cl.Grid(n).Group(100), y, x, int32(-1)))
 
 	gate := check.Must(c.CreateUserEvent())
 	defer gate.Release()
-	must(add.SetArgs(x, y, 2))
+	must(add.SetArgs(x, y, int32(2)))
 	check.Must(q.EnqueueNDRangeKernel(add, nil, []int{n}, []int{100}, []*cl.Event{gate})).Release()
 	first := make([]int32, 1)
 	read := check.Must(q.EnqueueReadBuffer(x.Mem(), false, 0, 4, unsafe.Pointer(&first[0]), nil))
 	defer read.Release()
 	must(gate.SetUserEventStatus(0))
 	must(read.Wait(ctx))
-	for i, got := range check.Must(x.ReadAll(ctx, q)) {
-		if got != int32(i+3) || first[0] != 3 {
-			return errWrong
-		}
+	got := check.Must(x.ReadAll(ctx, q))
+	if first[0] != 1 || got[n-1] != int32(n) || !check.SameBits(got[:n-1], counting[1:]) {
+		panic(errWrong)
 	}
-	return q.Wait(ctx)
+	must(q.Wait(ctx))
 }
 
 // settled waits for the references that background work still holds.
@@ -73,38 +104,50 @@ func settled(t *testing.T, references int) {
 	check.Equal(t, spy.Violations(), 0)
 }
 
-func TestFaultSweep(t *testing.T) {
+// sweep runs a workload once for each driver call in it, and fails that call.
+func sweep(t *testing.T, w workload) {
+	check.OK(t, w.run(t.Context()))
+	settled(t, 0)
+	// The number of polls varies, so each entry point is swept until a run has no more calls to it.
+	const mostPolls = 12
+	runs, failed := 0, 0
+	for _, entry := range spy.Called() {
+		for skip := 0; entry != "clGetEventInfo" || skip < mostPolls; skip++ {
+			spy.Fail(entry, skip, 1, outOfResources)
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			err := w.run(ctx)
+			cancel()
+			if errors.Is(err, errWrong) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, cl.ErrDeviceLost) {
+				t.Errorf("failing call %d of %s: %v", skip, entry, err)
+			}
+			settled(t, 0)
+			if spy.Failed() == "" {
+				check.OK(t, err)
+				break
+			}
+			if runs++; err != nil {
+				failed++
+			}
+		}
+	}
+	t.Logf("%d runs with one failed call: %d gave an error, and the rest the right answer", runs, failed)
+	check.Equal(t, runs > 100, true)
+}
+
+// The sweeps run on a CPU if there is one, because a GPU opens a context slowly.
+
+func TestFaultSweepOfABuild(t *testing.T) {
+	if driver.InChild(t, check.OnCPU()) {
+		sweep(t, building)
+	}
+}
+
+func TestFaultSweepOfRequests(t *testing.T) {
 	for _, pretend := range []string{"nothing", "discrete"} {
 		t.Run(pretend, func(t *testing.T) {
-			if !driver.InChild(t, check.OnCPU("SPY_PRETEND="+pretend)) { // a GPU opens a context slowly
-				return
+			if driver.InChild(t, check.OnCPU("SPY_PRETEND="+pretend)) {
+				sweep(t, serving(t))
 			}
-			check.OK(t, workload(t.Context()))
-			settled(t, 0)
-			// The number of polls varies, so each entry point is swept until a run has no more calls to it.
-			const mostPolls = 12
-			runs, failed := 0, 0
-			for _, entry := range spy.Called() {
-				for skip := 0; entry != "clGetEventInfo" || skip < mostPolls; skip++ {
-					spy.Fail(entry, skip, 1, outOfResources)
-					ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-					err := workload(ctx)
-					cancel()
-					if errors.Is(err, errWrong) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, cl.ErrDeviceLost) {
-						t.Errorf("failing call %d of %s: %v", skip, entry, err)
-					}
-					settled(t, 0)
-					if spy.Failed() == "" {
-						check.OK(t, err)
-						break
-					}
-					if runs++; err != nil {
-						failed++
-					}
-				}
-			}
-			t.Logf("%d runs with one failed call: %d gave an error, and the rest the right answer", runs, failed)
-			check.Equal(t, runs > 100, true)
 		})
 	}
 }
@@ -167,8 +210,9 @@ func TestAnAllocationFailureIsRetriedAfterTrimming(t *testing.T) {
 		check.Equal(t, c.Stats().PooledBytes, 0)
 		spy.Fail(entry, 0, 2, allocationFailure)
 		check.Fails(t, call(), cl.ErrMemObjectAllocationFailure, entry, "holds 4 bytes")
+		check.OK(t, x.Write(t.Context(), q, 0, []int32{0}))
 		check.OK(t, call())
-		check.Holds(t, q, x, 42)
+		check.Holds(t, q, x, map[bool]int32{true: 42}[entry != "clCreateBuffer"])
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -178,9 +177,9 @@ func TestQueuesReadAndMapOneBufferAtOnce(t *testing.T) {
 			defer wg.Done()
 			for range 200 {
 				mapped := check.Must(x.Map(t.Context(), q, cl.MapFlagRead, 0, x.Len()))
-				check.Equal(t, slices.Equal(mapped.Slice(), want), true)
+				check.Equal(t, check.SameBits(mapped.Slice(), want), true)
 				check.Equal(t, mapped.Unmap(), nil)
-				check.Equal(t, slices.Equal(check.Must(x.ReadAll(t.Context(), q)), want), true)
+				check.Equal(t, check.SameBits(check.Must(x.ReadAll(t.Context(), q)), want), true)
 			}
 		}()
 	}

@@ -117,7 +117,10 @@ func (f *File) Read(first int, dst Set) error {
 // readStored fills f.stored with some rows. In Fortran's order, they are a part of every column.
 func (f *File) readStored(first, rows int) error {
 	length := rows * f.dim * f.element.size
-	f.stored = slices.Grow(f.stored[:0], length)[:length]
+	if cap(f.stored) < length {
+		f.stored = make([]byte, length)
+	}
+	f.stored = f.stored[:length]
 	if !f.byColumn {
 		return f.readElements(f.stored, first*f.dim)
 	}

@@ -3,7 +3,7 @@
 package spy
 
 /*
-#cgo CXXFLAGS: -std=c++17 -O1 -g1
+#cgo CXXFLAGS: -std=c++17 -O0 -g1
 #cgo LDFLAGS: -rdynamic -ldl
 #include <stdlib.h>
 #include "spy.h"

@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Runs the Go tests on the drivers of "make setup-drivers". Name some to run only those.
+#
+#   scripts/drivers.sh [pocl6] [intel] [rusticl] [clblast] [oclgrind]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+tests=build/tests
+
+on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
+
+# Every program that uses a device, apart from array's, whose flags are its own.
+others=(cl clgo clgonum cltest compat faults interop stress blur generated hello montecarlo search)
+
+pocl6() { on pocl6 array cl clgo clgonum compat interop; }
+
+# These two compile quickly, so they get every type with every strategy.
+intel() {
+  on intel array -- -exhaustive
+  on intel "${others[@]}"
+}
+
+rusticl() {
+  on rusticl array -- -exhaustive
+  on rusticl "${others[@]}"
+}
+
+clblast() { go test -count=1 -vet=off -tags clblast ./tests/interop -run CLBlast; }
+oclgrind() { scripts/oclgrind.sh; }
+
+[ $# != 0 ] || set -- pocl6 intel rusticl clblast oclgrind
+scripts/build-tests.sh $tests
+for driver in "$@"; do
+  [ "$(type -t "$driver")" = function ] || { echo "there is no driver $driver" >&2 && exit 2; }
+  start=$SECONDS
+  echo "== $driver"
+  "$driver"
+  echo "== $driver took $((SECONDS - start)) s"
+done
