@@ -128,4 +128,5 @@ func TestAFailurePassesThroughBarriersOutOfOrder(t *testing.T) {
 	for _, e := range []*cl.Event{marker, behind} {
 		check.Fails(t, e.Wait(t.Context()), cl.ErrExecStatusErrorForEventsInWaitList)
 	}
+	check.Fails(t, gate.Wait(t.Context()), cl.ErrDeviceNotFound) // the status that it was given
 }

@@ -65,6 +65,8 @@ class Context final : public Owned<cl_context, CLGO_CONTEXT> {
   bool unified = true;  // whether every device works in the host's memory
   // Whether a blocking wait takes a whole core. That is NVIDIA's driver, whose polls show a hang.
   bool spins_in_waits = false;
+  // Whether a failed command corrupts an out-of-order queue. That is Intel's CPU runtime.
+  bool fails_only_in_order = false;
   std::atomic<bool> waiting_in_driver{false};  // whether a thread is in Event::look_for_hang
   Usage usage;
   Gates gates;

@@ -157,6 +157,7 @@ void Event::tell_driver(cl_int status) {
   Gates& gates = context->gates;
   const std::lock_guard order(gates.order);
   if (fate != nullptr) gates.decide(fate, status);
+  if (gates.hide_failures) return set(get(), CL_COMPLETE);
   const size_t behind = gates.commands_behind;
   if (behind <= kCommandsOnAnyStack) return set(get(), status);
   cl_int outcome = CL_OUT_OF_HOST_MEMORY;  // unless the thread starts

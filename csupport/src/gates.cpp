@@ -23,7 +23,10 @@ std::vector<std::unique_ptr<Object>> Gates::open(const Number& gate) {
   --unset_;
   awaited_.erase(gate);
   any_awaited_ = !awaited_.empty();
-  if (awaited_.empty()) commands_behind = 0;
+  if (awaited_.empty()) {
+    commands_behind = 0;
+    hide_failures = false;
+  }
   const Number oldest = awaited_.empty() ? last_ + 1 : *awaited_.begin();
   std::vector<std::unique_ptr<Object>> freed;
   while (!doomed_.empty() && doomed_.front().last_gate < oldest) {

@@ -18,7 +18,9 @@
 //  6. Nothing but an event is released to the driver while a gate is awaited, which OpenCL leaves
 //     undefined. The release waits for the gates that were awaited when it came. Later ones cannot
 //     concern it, so a service that always has one open still frees its memory.
-//  7. Each of these costs the same, apart from a logarithm, however many gates there are.
+//  7. Intel's CPU runtime crashes after it has failed a command in an out-of-order queue. While such
+//     a queue may be behind a gate, that driver is told of no failure, and so it runs the commands.
+//  8. Each of these costs the same, apart from a logarithm, however many gates there are.
 //
 // The lock order, outermost first:
 //
@@ -85,6 +87,8 @@ class Gates {
 
   // No fewer than the commands that are behind gates now.
   std::atomic<size_t> commands_behind{0};
+  // Whether the driver must hear that a failed gate succeeded. It lasts while any gate is awaited.
+  std::atomic<bool> hide_failures{false};
   // Held while a gate fails or opens, and while a command is checked and enqueued beside one.
   std::mutex order;
 

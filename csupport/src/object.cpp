@@ -138,7 +138,9 @@ Context::Context(Handle<cl_context> handle) : Owned(std::move(handle), nullptr) 
   for (cl_device_id device : devices) {
     unified = unified && info<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
   }
-  spins_in_waits = info<std::string>(platform, CL_PLATFORM_NAME).rfind("NVIDIA", 0) == 0;
+  const auto driver_name = info<std::string>(platform, CL_PLATFORM_NAME);
+  spins_in_waits = driver_name.rfind("NVIDIA", 0) == 0;
+  fails_only_in_order = driver_name == "Intel(R) OpenCL";
   empty_queue_ = driver().clCreateCommandQueue(get(), devices[0], 0U);
   if (!unified) pinning_queue_ = driver().clCreateCommandQueue(get(), devices[0], 0U);
   count(&Usage::contexts, 1);

@@ -105,6 +105,8 @@ Ref<Event> Queue::submit_with_care(Command& command, void* enqueue, Thunk thunk)
   Ref<Fate> fate;
   for (const Ref<Event>& earlier : command.after) fate = context->gates.join(fate, earlier->fate);
   fate_ = context->gates.join(fate_, fate);
+  if (!in_order && is_pending(fate) && context->fails_only_in_order)
+    context->gates.hide_failures = true;
   if (command.barrier)
     barrier_fate_ = conclusive ? fate_ : context->gates.join(barrier_fate_, fate);
   fate = conclusive ? fate_ : context->gates.join(barrier_fate_, fate);

@@ -22,7 +22,7 @@ var nullSource string
 // for OCL_ICD_VENDORS.
 func InstallNull(dir string) error {
 	library := filepath.Join(dir, "libnull.so")
-	compiler := exec.Command(cmp.Or(os.Getenv("CXX"), "c++"), "-std=c++17", "-O2", "-shared", "-fPIC", "-o", library, "-x", "c++", "-")
+	compiler := exec.Command(cmp.Or(os.Getenv("CXX"), "c++"), "-std=c++17", "-O2", "-static-libstdc++", "-shared", "-fPIC", "-o", library, "-x", "c++", "-")
 	compiler.Stdin = strings.NewReader(nullSource)
 	if output, err := compiler.CombinedOutput(); err != nil {
 		return fmt.Errorf("compile the null driver: %w\n%s", err, output)
