@@ -1,37 +1,38 @@
 export PATH := $(CURDIR)/build/tools/go/bin:$(PATH)
 export CGO_ENABLED := 1
 export CC CXX
-JOBS := $(shell getconf _NPROCESSORS_ONLN)
 PYTHON ?= /usr/bin/python3
 POCL6 := $(CURDIR)/build/tools/pocl6
 
-.PHONY: demo test test-core test-go test-drivers test-install test-remote test-long lint bench binaries
+.PHONY: demo test test-core test-go test-drivers test-compile test-systems test-gpu-bundle
+.PHONY: test-install test-remote test-long lint bench binaries
 
 # Blurs IMAGE, or a drawing, into blurred.png.
 demo: setup-run
-	go run ./examples/blur $${IMAGE:+"$$IMAGE"}
+	go -C examples/blur build -o ../../build/bin/ .
+	build/bin/blur $${IMAGE:+"$$IMAGE"}
 
-test: test-core test-go
+test: setup-test
+	bash scripts/test.sh
 
-test-core: setup-test
-	set -e; for sanitizer in address,undefined thread; do \
-		dir=build/core-$${sanitizer%,*}; \
-		cmake -S . -B $$dir -DCLGO_BUILD_TESTS=ON -DCLGO_SANITIZE=$$sanitizer >/dev/null; \
-		cmake --build $$dir -j $(JOBS) >/dev/null; \
-		(cd $$dir && ctest --output-on-failure); \
-	done
+test-core test-go: test-%: setup-test
+	bash scripts/test.sh $*
 
-test-go: setup-test
-	go test -race -timeout 40m ./...
-	GOEXPERIMENT=cgocheck2 go test -race ./tests/stress
-	cd examples/search && go test -race ./...
-	bash scripts/entry-points.sh
-
-# Other drivers and libraries: PoCL 6.0, CLBlast and Oclgrind.
+# DRIVERS picks some of pocl6, intel, rusticl, clblast and oclgrind.
 test-drivers: setup-drivers
-	OCL_ICD_VENDORS=$(POCL6)/etc/OpenCL/vendors go test -count=1 -timeout 40m ./cl/... ./tests/compat ./tests/interop
-	go test -tags clblast ./tests/interop
-	bash scripts/oclgrind.sh
+	bash scripts/drivers.sh $(DRIVERS)
+
+# Compiles for macOS, and the kernels for AMD's, Intel's and NVIDIA's GPUs.
+test-compile: setup-compile
+	bash tests/systems/compile.sh
+
+# Windows under Wine and Linux arm64 under qemu. SYSTEMS picks one.
+test-systems: setup-systems
+	bash tests/systems/run.sh $(SYSTEMS)
+
+# One archive that runs the tests on a GPU host without Go.
+test-gpu-bundle: setup-run
+	bash tests/gpu/bundle.sh
 
 test-install: setup-install
 	bash tests/install/run.sh
@@ -43,13 +44,16 @@ test-remote: setup-drivers
 	PATH=$(POCL6)/bin:$$PATH OCL_ICD_VENDORS=$(POCL6)/etc/OpenCL/vendors SEARCH=build/remote/search CLGO_TEST_NAMESPACE=1 \
 		unshare --net --map-root-user sh -c 'ip link set lo up && build/remote/remote.test -test.v -test.timeout 3m'
 
-# The model test, the soak and the fuzzers, at length.
+# Every array type under every strategy; the model test, the soak and the fuzzers, at length.
 test-long: setup-test
+	bash scripts/build-tests.sh build/tests
+	EXHAUSTIVE=1 bash scripts/run-tests.sh build/tests array -- -test.timeout 1h
 	GOEXPERIMENT=cgocheck2 go test -race -timeout 2h ./tests/stress -run Model -steps 50000 -seed $$(date +%s)
 	go test -v -timeout 2h ./tests/stress -run Soak -launches 1000000
 	go test ./cl/internal/source -fuzz FuzzIncludes -fuzzminimizetime 10x -fuzztime 2m
 	go test ./cl/internal/source -fuzz FuzzParseLog -fuzzminimizetime 10x -fuzztime 1m
 	go test ./cl/internal/diskcache -fuzz FuzzDecode -fuzzminimizetime 10x -fuzztime 1m
+	go -C examples/search test ./vectors -fuzz FuzzFile -fuzzminimizetime 10x -fuzztime 1m
 
 lint: setup-lint
 	bash scripts/lint.sh
@@ -58,11 +62,11 @@ lint: setup-lint
 bench: setup-bench
 	go run ./tests/bench -python $(PYTHON) $(SUITES)
 
-# The tests, benchmarks and examples as programs in build/bin, for a host without Go.
+# The benchmarks and examples as programs in build/bin, for a host without Go.
 binaries: setup-run
-	go build -ldflags=-s -o build/bin/ ./tests/bench ./examples/blur
-	go test -c -ldflags=-s -o build/bin/ ./cl ./cl/array ./cl/clgonum ./examples/blur ./tests/compat ./tests/interop ./tests/stress
-	cd examples/search && go build -ldflags=-s -o ../../build/bin/ . ./load
+	go build -ldflags=-s -o build/bin/ ./tests/bench
+	go -C examples/blur build -ldflags=-s -o ../../build/bin/ .
+	go -C examples/search build -ldflags=-s -o ../../build/bin/ . ./load
 
 setup-%:
 	@bash scripts/setup.sh $*

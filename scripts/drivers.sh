@@ -8,21 +8,14 @@ tests=build/tests
 
 on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 
-# Every program that uses a device, apart from array's, whose flags are its own.
-others=(cl clgo clgonum cltest compat faults interop stress blur generated hello montecarlo search)
+# Every program that uses a device.
+programs=(array cl clgo clgonum cltest compat faults interop stress blur generated hello montecarlo search)
 
 pocl6() { on pocl6 array cl clgo clgonum compat interop; }
 
 # These two compile quickly, so they get every type with every strategy.
-intel() {
-  on intel array -- -exhaustive
-  on intel "${others[@]}"
-}
-
-rusticl() {
-  on rusticl array -- -exhaustive
-  on rusticl "${others[@]}"
-}
+intel() { EXHAUSTIVE=1 on intel "${programs[@]}"; }
+rusticl() { EXHAUSTIVE=1 on rusticl "${programs[@]}"; }
 
 clblast() { go test -count=1 -vet=off -tags clblast ./tests/interop -run CLBlast; }
 oclgrind() { scripts/oclgrind.sh; }

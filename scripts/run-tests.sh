@@ -5,6 +5,8 @@
 #   run-tests.sh FOLDER [PROGRAM...] [-- flags of the programs...]
 #
 # PROGRAM is a name such as array; the default is all of them. JOBS is the number of processes.
+# EXHAUSTIVE=1 tests arrays with every type under every strategy. KEEP_LOGS names a folder for the
+# programs' full output.
 set -euo pipefail
 folder=$(cd "$1" && pwd)
 shift
@@ -45,7 +47,8 @@ run_shard() {
   local name shard pattern log source start=$SECONDS verdict=ok
   read -r _ name shard pattern <<<"${*: -1}"
   log=$logs/$name-${shard%/*}
-  source=$(grep -m 1 "/$name\$" "$folder/sources" 2>/dev/null) && cd "$source"
+  source=$(grep -m 1 "/$name\$" "$folder/sources" 2>/dev/null) && cd "$folder" && cd "$source"
+  [ "$name" != array ] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
   "$folder/$name.test" -test.v -test.timeout 15m -test.run "$pattern" "${@:1:$#-1}" >"$log" 2>&1 || verdict=FAIL
   printf '%-4s %-16s %3d s\n' $verdict "$name $shard" $((SECONDS - start))
   [ $verdict = FAIL ] || return 0

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Packs every Go test, built, into build/clgo-tests.tar.xz, for a GPU host that has no Go.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+bundle=build/clgo-tests
+rm -rf $bundle
+mkdir -p $bundle/source
+
+scripts/build-tests.sh $bundle/tests -ldflags=-s
+go build -ldflags=-s -o $bundle/ ./cl/cmd/clgo
+cp tests/gpu/run scripts/run-tests.sh $bundle/
+
+# Tests read the files beside their source.
+git ls-files -z | xargs -0 cp --parents -t $bundle/source
+sed -i "s|^$PWD|../source|" $bundle/tests/sources
+
+# The programs share most of their code, which a long window finds.
+tar -C build -c clgo-tests | xz --lzma2=preset=1,dict=64MiB >$bundle.tar.xz
+echo "copy $bundle.tar.xz ($(du -h $bundle.tar.xz | cut -f 1)) to the host, and there:"
+echo "  tar xf clgo-tests.tar.xz && clgo-tests/run"
