@@ -183,6 +183,11 @@ func (c *Context) createImage(properties []Property, flags MemFlag, format Image
 	if is(err, ErrInvalidOperation, ErrInvalidValue) {
 		err = c.explainImage(err, flags, format, d)
 	}
+	// NVIDIA's driver makes an RGB image that it does not support, and fails every command on it.
+	if err == nil && format.ChannelOrder == ChannelOrderRGB && c.lacksFormat(flags, format, d.Type) {
+		id.Release()
+		err = refuse(ErrImageFormatNotSupported, "%s", noSuchFormat(format, d.Type))
+	}
 	if err == nil && d.Buffer != nil {
 		if err = core.Keep(id, d.Buffer.handle()); err != nil {
 			id.Release()
@@ -196,18 +201,26 @@ func (c *Context) createImage(properties []Property, flags MemFlag, format Image
 	return m, nil
 }
 
+func (c *Context) lacksFormat(flags MemFlag, format ImageFormat, kind MemObjectType) bool {
+	supported, err := c.GetSupportedImageFormats(flags&(MemReadWrite|MemReadOnly|MemWriteOnly), kind)
+	return err == nil && !slices.Contains(supported, format)
+}
+
+func noSuchFormat(format ImageFormat, kind MemObjectType) string {
+	advice := "GetSupportedImageFormats lists those that it has"
+	if format.ChannelOrder == ChannelOrderRGB {
+		advice = "OpenCL has RGB only for the packed types, so add a fourth channel and use RGBA"
+	}
+	return fmt.Sprintf("the device has no %v with the format %v; %s", kind, format, advice)
+}
+
 // explainImage finds the cause behind a status that names none. It keeps that status.
 func (c *Context) explainImage(err error, flags MemFlag, format ImageFormat, d ImageDescription) error {
 	because := func(kind error, text string, args ...any) error {
 		return &cause{fmt.Sprintf(text, args...), []error{kind, statusError(statusOf(err))}}
 	}
-	supported, failure := c.GetSupportedImageFormats(flags&(MemReadWrite|MemReadOnly|MemWriteOnly), d.Type)
-	if failure == nil && !slices.Contains(supported, format) {
-		advice := "GetSupportedImageFormats lists those that it has"
-		if format.ChannelOrder == ChannelOrderRGB {
-			advice = "OpenCL has RGB only for the packed types, so add a fourth channel and use RGBA"
-		}
-		return because(ErrImageFormatNotSupported, "the device has no %v with the format %v; %s", d.Type, format, advice)
+	if c.lacksFormat(flags, format, d.Type) {
+		return because(ErrImageFormatNotSupported, "%s", noSuchFormat(format, d.Type))
 	}
 	extent, limit := d.extent(), c.devices[0].largestImage(d.Type)
 	for i := range extent {

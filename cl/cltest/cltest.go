@@ -49,7 +49,7 @@ func CheckLeaks(t testing.TB, c *cl.Context) {
 	})
 }
 
-const grace = 2 * time.Second
+const grace = 5 * time.Second
 
 func leaks(c *cl.Context) (found []string) {
 	stats := c.Stats()

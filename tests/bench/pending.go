@@ -8,6 +8,8 @@ func init() { suites["pending"] = benchPending }
 
 // benchPending shows how costs grow with what is pending. A ratio of 1 means in proportion.
 func benchPending(d *cl.Device) {
+	first := must(d.Open())
+	defer first.Release()
 	for _, work := range []struct {
 		name string
 		run  func(q *cl.CommandQueue, count int)
@@ -18,13 +20,14 @@ func benchPending(d *cl.Device) {
 		rounds := func(times, count int) func() {
 			return func() {
 				for range times {
-					q := must(d.Open())
+					q := must(first.Context().CreateCommandQueue(d, 0))
 					work.run(q, count)
 					q.Release()
 				}
 			}
 		}
-		compare(work.name, 1, rounds(1, 10000), "ten times 1,000", rounds(10, 1000), asTime)
+		t := medians(5, rounds(1, 10000), rounds(10, 1000))
+		report(work.name, t[0], "ten times 1,000", t[1], asTime)
 	}
 }
 

@@ -64,6 +64,9 @@ func TestTheCodeCompiles(t *testing.T) {
 	check.Equal(t, hello, example[strings.Index(example, "package "):])
 	check.Equal(t, strings.Count(code, "//line") > 8, true)
 
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip("this host has no go command")
+	}
 	file := filepath.Join(t.TempDir(), "fragments.go")
 	check.OK(t, os.WriteFile(file, []byte(code), 0o666))
 	if output, err := exec.Command("go", "vet", file).CombinedOutput(); err != nil {

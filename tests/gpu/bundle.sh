@@ -16,5 +16,6 @@ sed -i "s|^$PWD|../source|" $bundle/tests/sources
 
 # The programs share most of their code, which a long window finds.
 tar -C build -c clgo-tests | xz --lzma2=preset=1,dict=64MiB >$bundle.tar.xz
+rm -r $bundle
 echo "copy $bundle.tar.xz ($(du -h $bundle.tar.xz | cut -f 1)) to the host, and there:"
 echo "  tar xf clgo-tests.tar.xz && clgo-tests/run"

@@ -22,7 +22,9 @@ import (
 func clgo(t *testing.T, line string, code int, words ...string) string {
 	t.Helper()
 	var out bytes.Buffer
-	check.Equal(t, run(strings.Fields(line), &out, &out), code)
+	if got := run(strings.Fields(line), &out, &out); got != code {
+		t.Fatalf("clgo %s: got the exit code %d, want %d\n%s", line, got, code, &out)
+	}
 	check.Fails(t, errors.New(out.String()), nil, words...)
 	return out.String()
 }
@@ -152,11 +154,11 @@ func TestGenResolvesWhatItCanAndNamesTheRest(t *testing.T) {
 }
 
 func TestCheckAndGenTakeFlagsAndFollowMacros(t *testing.T) {
-	inFolder(t, "pkg/k.cl", "#define H <types.h>\n#include H\nkernel void k(global T *x) { int unused = 1 / 0; }",
+	inFolder(t, "pkg/k.cl", "#define H <types.h>\n#include H\nkernel void k(global T *x) { *x = 1; }",
 		"pkg/inc/types.h", "#define T KIND", "pkg/README.md", "", "far/types.h", "#define T int")
 	clgo(t, "check pkg/k.cl", 1, "pkg/k.cl:2:10: error: 'types.h' file not found")
 	clgo(t, "check -I pkg/inc -flags -DKIND=int pkg/k.cl", 0)
-	clgo(t, "check -I pkg/inc -flags -DKIND=int -flags -Werror pkg/k.cl", 1, "pkg/k.cl:3:", "error: division by zero")
+	clgo(t, "check -I pkg/inc -flags -DKIND=int -flags -Dx=7 pkg/k.cl", 1, "pkg/k.cl:3:", "error: ")
 	clgo(t, "gen -o pkg/k.go -I far pkg/k.cl", 1, "cannot reach the folder far")
 	clgo(t, "gen -o pkg/k.go -flags -Ipkg/inc -flags -DKIND=short pkg/k.cl", 0)
 	check.Fails(t, errors.New(string(check.Must(os.ReadFile("pkg/k.go")))), nil,

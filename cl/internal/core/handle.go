@@ -67,13 +67,14 @@ func (h *Handle) Release() bool {
 	if !g.id.CompareAndSwap(uint64(h.id), 0) {
 		return false
 	}
+	// A busy driver can take seconds over a release, and the handle is no leak meanwhile.
+	g.site.forget()
+	g.counters.add(g.kind, -1)
 	if g.kind == Event {
 		h.id.ReleaseEvent()
 	} else {
 		h.id.Release()
 	}
-	g.site.forget()
-	g.counters.add(g.kind, -1)
 	g.counters = nil
 	guards.Put(g)
 	return true

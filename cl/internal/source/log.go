@@ -44,18 +44,21 @@ func (m LineMap) Locate(line int) (name string, number int) {
 	return m.runs[i].name, m.runs[i].number + line - m.runs[i].start
 }
 
-var position = regexp.MustCompile(driverName + `:(\d{1,9})`)
+// Oclgrind keeps its own name for the unit.
+var position = regexp.MustCompile(`(?m)(?:` + driverName + `|^input\.cl):\d{1,9}`)
 
 // Rewrite replaces the unit's positions in a log with those in the user's files.
 func (m LineMap) Rewrite(log string) string {
-	if m.prefix != "" {
-		log = strings.ReplaceAll(log, m.prefix, "")
+	if len(m.runs) == 0 {
+		return log
 	}
-	return position.ReplaceAllStringFunc(log, func(match string) string {
-		line, _ := strconv.Atoi(match[len(driverName)+1:])
+	log = position.ReplaceAllStringFunc(log, func(match string) string {
+		_, digits, _ := strings.Cut(match, ":")
+		line, _ := strconv.Atoi(digits)
 		name, number := m.Locate(line)
 		return fmt.Sprintf("%s:%d", name, number)
 	})
+	return strings.ReplaceAll(log, m.prefix, "")
 }
 
 // A Diagnostic is one of a compiler's messages.
