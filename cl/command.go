@@ -93,12 +93,16 @@ func unpin(pinner *runtime.Pinner, outcome error) {
 
 // EnqueueMarkerWithWaitList returns an event that ends after the listed events, or after all
 // earlier commands if the list is empty.
+//
+// Prefer [CommandQueue.Wait] to wait for all earlier commands.
 func (q *CommandQueue) EnqueueMarkerWithWaitList(eventWaitList []*Event) (*Event, error) {
 	e, err := q.enqueue(command{after: eventWaitList}, "clEnqueueMarkerWithWaitList")
 	return e, bare("enqueue marker", err)
 }
 
 // EnqueueBarrierWithWaitList is a marker that later commands wait for too.
+//
+// Prefer an in-order queue, which needs none.
 func (q *CommandQueue) EnqueueBarrierWithWaitList(eventWaitList []*Event) (*Event, error) {
 	e, err := q.enqueue(command{after: eventWaitList}, "clEnqueueBarrierWithWaitList")
 	return e, bare("enqueue barrier", err)

@@ -31,6 +31,8 @@ func compile(entry string, args ...any) (uint64, error) {
 
 // BuildProgram compiles and links the program for some of its devices, or for all if there are none.
 // If the source is at fault, the error is a [BuildError]. A program with kernels cannot be rebuilt.
+//
+// Prefer [Context.Build] or [Context.BuildFS] for source.
 func (p *Program) BuildProgram(devices []*Device, options string) error {
 	return bare("build", p.runAgain("clBuildProgram", devices, options, nil, nil))
 }

@@ -43,6 +43,8 @@ const (
 func (c *Context) handle() *core.Handle { return &orEmpty(c).h }
 
 // CreateContext makes a context for devices of one platform.
+//
+// Prefer [Open] or [Device.Open], which make a queue too.
 func CreateContext(devices []*Device) (*Context, error) {
 	c, err := newContext(devices, contextConfig{})
 	return c, bare("create context", err)

@@ -10,22 +10,32 @@ import (
 func (d *Device) info(param int) query { return ask("clGetDeviceInfo", d.handle(), param) }
 
 // GetInfoBool reads any property of type cl_bool, given its CL_DEVICE_ number.
+//
+// Prefer the property's own method, if it has one.
 func (d *Device) GetInfoBool(param uint32) (bool, error) { return d.info(int(param)).bool().bare() }
 
 // GetInfoSize reads any property of type size_t.
+//
+// Prefer the property's own method, if it has one.
 func (d *Device) GetInfoSize(param uint32) (int, error) { return d.info(int(param)).size().bare() }
 
 // GetInfoString reads any property that is text.
+//
+// Prefer the property's own method, if it has one.
 func (d *Device) GetInfoString(param uint32) (string, error) {
 	return d.info(int(param)).string().bare()
 }
 
 // GetInfoUint reads any property of type cl_uint.
+//
+// Prefer the property's own method, if it has one.
 func (d *Device) GetInfoUint(param uint32) (uint, error) {
 	return number[uint, uint32](d.info(int(param))).bare()
 }
 
 // GetInfoUlong reads any property of type cl_ulong.
+//
+// Prefer the property's own method, if it has one.
 func (d *Device) GetInfoUlong(param uint32) (int64, error) { return d.info(int(param)).ulong().bare() }
 
 // NumericVersion is the OpenCL version that the device supports.

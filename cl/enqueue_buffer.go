@@ -8,6 +8,8 @@ import (
 
 // EnqueueReadBuffer copies dataSize bytes from offset in the buffer to dataPtr. Without blocking,
 // Go memory there stays alive and in place until the command has ended.
+//
+// Prefer [Buffer.Read].
 func (q *CommandQueue) EnqueueReadBuffer(buffer *MemObject, blocking bool, offset, dataSize int, dataPtr unsafe.Pointer, eventWaitList []*Event) (*Event, error) {
 	e, err := q.enqueueTransfer("clEnqueueReadBuffer", buffer, blocking, offset, dataSize, dataPtr, eventWaitList)
 	return e, bare("enqueue read", err)
@@ -15,17 +17,23 @@ func (q *CommandQueue) EnqueueReadBuffer(buffer *MemObject, blocking bool, offse
 
 // EnqueueWriteBuffer copies dataSize bytes from dataPtr to offset in the buffer. Without blocking,
 // Go memory there stays alive and in place until the command has ended.
+//
+// Prefer [Buffer.Write].
 func (q *CommandQueue) EnqueueWriteBuffer(buffer *MemObject, blocking bool, offset, dataSize int, dataPtr unsafe.Pointer, eventWaitList []*Event) (*Event, error) {
 	e, err := q.enqueueTransfer("clEnqueueWriteBuffer", buffer, blocking, offset, dataSize, dataPtr, eventWaitList)
 	return e, bare("enqueue write", err)
 }
 
 // EnqueueReadBufferFloat32 fills data from the buffer. offset counts bytes.
+//
+// Prefer [Buffer.Read].
 func (q *CommandQueue) EnqueueReadBufferFloat32(buffer *MemObject, blocking bool, offset int, data []float32, eventWaitList []*Event) (*Event, error) {
 	return q.EnqueueReadBuffer(buffer, blocking, offset, 4*len(data), address(data), eventWaitList)
 }
 
 // EnqueueWriteBufferFloat32 copies data to the buffer. offset counts bytes.
+//
+// Prefer [Buffer.Write].
 func (q *CommandQueue) EnqueueWriteBufferFloat32(buffer *MemObject, blocking bool, offset int, data []float32, eventWaitList []*Event) (*Event, error) {
 	return q.EnqueueWriteBuffer(buffer, blocking, offset, 4*len(data), address(data), eventWaitList)
 }
@@ -44,6 +52,8 @@ func (q *CommandQueue) enqueueTransfer(entry string, m *MemObject, blocking bool
 const ToEnd = math.MinInt
 
 // EnqueueCopyBuffer copies byteCount bytes, or [ToEnd], between buffers or disjoint parts of one.
+//
+// Prefer [Buffer.CopyFrom] for whole buffers.
 func (q *CommandQueue) EnqueueCopyBuffer(srcBuffer, dstBuffer *MemObject, srcOffset, dstOffset, byteCount int, eventWaitList []*Event) (*Event, error) {
 	const op = "enqueue copy"
 	if byteCount == ToEnd {

@@ -20,12 +20,16 @@ func (m *MemObject) checkRegion(name string, origin, region [3]int) error {
 }
 
 // EnqueueReadImage copies a region of pixels to data. A zero pitch means packed.
+//
+// Prefer [CommandQueue.ReadImage] for a whole 2D image.
 func (q *CommandQueue) EnqueueReadImage(image *MemObject, blocking bool, origin, region [3]int, rowPitch, slicePitch int, data []byte, eventWaitList []*Event) (*Event, error) {
 	e, err := q.transferImage("clEnqueueReadImage", image, blocking, origin, region, rowPitch, slicePitch, data, eventWaitList)
 	return e, bare("enqueue read image", err)
 }
 
 // EnqueueWriteImage copies data to a region of pixels. A zero pitch means packed.
+//
+// Prefer [Context.CreateImageFromImage] for a new image.
 func (q *CommandQueue) EnqueueWriteImage(image *MemObject, blocking bool, origin, region [3]int, rowPitch, slicePitch int, data []byte, eventWaitList []*Event) (*Event, error) {
 	e, err := q.transferImage("clEnqueueWriteImage", image, blocking, origin, region, rowPitch, slicePitch, data, eventWaitList)
 	return e, bare("enqueue write image", err)
@@ -107,6 +111,8 @@ func (q *CommandQueue) EnqueueCopyBufferToImage(buffer, image *MemObject, offset
 }
 
 // EnqueueMapImage maps a region of an image, laid out with the mapping's pitches.
+//
+// Prefer [CommandQueue.ReadImage] to read a whole 2D image.
 func (q *CommandQueue) EnqueueMapImage(buffer *MemObject, blocking bool, flags MapFlag, origin, region [3]int, eventWaitList []*Event) (*MappedMemObject, *Event, error) {
 	const op = "enqueue map image"
 	if err := buffer.checkRegion("origin", origin, region); err != nil {

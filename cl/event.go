@@ -107,6 +107,8 @@ func (e *Event) Wait(ctx context.Context) error {
 }
 
 // WaitForEvents waits for all of the events, and returns the first failure among them.
+//
+// Prefer [Event.Wait], which takes a deadline.
 func WaitForEvents(events []*Event) error {
 	var first error
 	for _, e := range events {
@@ -181,6 +183,8 @@ func (e *Event) time(moment ProfilingInfo) answer[int64] {
 }
 
 // GetEventProfilingInfo reads the device's clock at a moment of an ended command, in nanoseconds.
+//
+// Prefer [Event.Duration] for how long a command took.
 func (e *Event) GetEventProfilingInfo(paramName ProfilingInfo) (int64, error) {
 	return e.time(paramName).bare()
 }

@@ -87,6 +87,8 @@ func (c *Context) CreateImageWithProperties(properties []Property, flags MemFlag
 }
 
 // CreateImageSimple makes a 2D image with packed rows.
+//
+// Prefer [Context.CreateImageFromImage] for an image.Image.
 func (c *Context) CreateImageSimple(flags MemFlag, width, height int, channelOrder ChannelOrder, channelDataType ChannelDataType, data []byte) (*MemObject, error) {
 	desc := ImageDescription{Type: MemObjectTypeImage2D, Width: width, Height: height}
 	return c.CreateImage(flags, ImageFormat{channelOrder, channelDataType}, desc, data)

@@ -26,6 +26,8 @@ func (k *Kernel) ReferenceCount() (int, error) {
 }
 
 // ArgName is the name of a parameter.
+//
+// Prefer [Kernel.ArgInfo], which has the type too.
 func (k *Kernel) ArgName(index int) (string, error) {
 	if err := k.checkIndex(index); err != nil {
 		return "", wrap("query", err)

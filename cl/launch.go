@@ -44,6 +44,8 @@ func (q *CommandQueue) EnqueueLaunch(k *Kernel, r Range, after []*Event, args ..
 
 // EnqueueNDRangeKernel enqueues a kernel with the arguments from SetArg. The offset and the local
 // size may be empty.
+//
+// Prefer [CommandQueue.Launch], or [CommandQueue.EnqueueLaunch] for an event.
 func (q *CommandQueue) EnqueueNDRangeKernel(kernel *Kernel, globalWorkOffset, globalWorkSize, localWorkSize []int, eventWaitList []*Event) (*Event, error) {
 	// As in C, values beyond the grid's rank are ignored.
 	cut := func(values []int) []int { return values[:min(len(values), len(globalWorkSize))] }
@@ -56,6 +58,8 @@ func (q *CommandQueue) EnqueueNDRangeKernel(kernel *Kernel, globalWorkOffset, gl
 }
 
 // EnqueueTask enqueues a kernel as a single work-item, with the arguments from SetArg.
+//
+// Prefer [CommandQueue.Launch] with Grid(1).
 func (q *CommandQueue) EnqueueTask(kernel *Kernel, eventWaitList []*Event) (*Event, error) {
 	return q.EnqueueNDRangeKernel(kernel, nil, []int{1}, []int{1}, eventWaitList)
 }

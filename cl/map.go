@@ -104,6 +104,8 @@ func (q *CommandQueue) mapMemory(m *MemObject, cmd command, entry string, flags 
 
 // EnqueueMapBuffer maps size bytes from offset on. Without blocking, they are valid once the event
 // has been waited for.
+//
+// Prefer [Buffer.Map].
 func (q *CommandQueue) EnqueueMapBuffer(buffer *MemObject, blocking bool, flags MapFlag, offset, size int, eventWaitList []*Event) (*MappedMemObject, *Event, error) {
 	mapped, e, err := q.mapBuffer(buffer, command{after: eventWaitList, blocking: blocking}, flags, offset, size)
 	return mapped, e, bare("enqueue map", err)
@@ -121,6 +123,8 @@ func (q *CommandQueue) mapBuffer(m *MemObject, cmd command, flags MapFlag, offse
 }
 
 // EnqueueUnmapMemObject gives a mapping back. None of its memory may be used afterwards.
+//
+// Prefer [Buffer.Map] and [Mapped.Unmap] for a buffer.
 func (q *CommandQueue) EnqueueUnmapMemObject(buffer *MemObject, mappedObj *MappedMemObject, eventWaitList []*Event) (*Event, error) {
 	const op = "enqueue unmap"
 	if mappedObj == nil || buffer == nil || mappedObj.of != buffer {
@@ -165,6 +169,8 @@ func (m *MappedMemObject) release() {
 }
 
 // Ptr is the start of the memory, or nil once it is unmapped.
+//
+// Prefer [MappedMemObject.ByteSlice].
 func (m *MappedMemObject) Ptr() unsafe.Pointer {
 	if !orEmpty(m).h.Live() {
 		return nil
@@ -173,6 +179,8 @@ func (m *MappedMemObject) Ptr() unsafe.Pointer {
 }
 
 // ByteSlice is the memory, or nil once it is unmapped.
+//
+// Prefer [Mapped.Slice] for a buffer.
 func (m *MappedMemObject) ByteSlice() []byte {
 	start := m.Ptr()
 	if start == nil {

@@ -76,11 +76,15 @@ func (m *MemObject) init(c *Context, id core.ID, kind MemObjectType, size int) *
 }
 
 // CreateEmptyBuffer makes a buffer of size bytes, whose contents are undefined.
+//
+// Prefer [NewBuffer], or [PooledBuffer] for scratch memory.
 func (c *Context) CreateEmptyBuffer(flags MemFlag, size int) (*MemObject, error) {
 	return c.CreateBufferUnsafe(flags, size, nil)
 }
 
 // CreateEmptyBufferFloat32 makes a buffer of size float32 values, whose contents are undefined.
+//
+// Prefer [NewBuffer], or [PooledBuffer] for scratch memory.
 func (c *Context) CreateEmptyBufferFloat32(flags MemFlag, size int) (*MemObject, error) {
 	bytes, err := byteCount(size, 4)
 	if err != nil {
@@ -90,11 +94,15 @@ func (c *Context) CreateEmptyBufferFloat32(flags MemFlag, size int) (*MemObject,
 }
 
 // CreateBuffer makes a buffer from data. flags must have MemCopyHostPtr or MemUseHostPtr.
+//
+// Prefer [BufferOf].
 func (c *Context) CreateBuffer(flags MemFlag, data []byte) (*MemObject, error) {
 	return c.CreateBufferUnsafe(flags, len(data), address(data))
 }
 
 // CreateBufferFloat32 is [Context.CreateBuffer] for float32 values.
+//
+// Prefer [BufferOf].
 func (c *Context) CreateBufferFloat32(flags MemFlag, data []float32) (*MemObject, error) {
 	return c.CreateBuffer(flags, asBytes(data))
 }
@@ -102,6 +110,8 @@ func (c *Context) CreateBufferFloat32(flags MemFlag, data []float32) (*MemObject
 // CreateBufferUnsafe makes a buffer from size bytes at dataPtr, which may be nil. With
 // MemUseHostPtr, Go memory stays alive and in place until the driver has finished with it. On a
 // CPU it must be aligned like the vectors that kernels see in it, or the launch is refused.
+//
+// Prefer [BufferOf] or [NewBuffer].
 func (c *Context) CreateBufferUnsafe(flags MemFlag, size int, dataPtr unsafe.Pointer) (*MemObject, error) {
 	m := new(MemObject)
 	if err := c.createBuffer(m, nil, flags, size, dataPtr); err != nil {

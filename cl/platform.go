@@ -28,6 +28,8 @@ func (p *Platform) handle() *core.Handle { return &orEmpty(p).h }
 
 // GetPlatforms returns the installed platforms, in the loader's order. With none, the error is
 // [ErrPlatformNotFound].
+//
+// Prefer [Devices] or [FindDevice].
 func GetPlatforms() ([]*Platform, error) {
 	platforms, err := platforms()
 	return platforms, bare("list platforms", err)
@@ -80,6 +82,8 @@ func noLoaderAdvice(reason string) string {
 
 // GetDevices returns a platform's devices of one type. A nil platform means the first one.
 // With no such device, the error is [ErrDeviceNotFound].
+//
+// Prefer [Devices] or [FindDevice].
 func GetDevices(platform *Platform, deviceType DeviceType) ([]*Device, error) {
 	if platform == nil {
 		all, err := GetPlatforms()
@@ -96,6 +100,8 @@ func GetDevices(platform *Platform, deviceType DeviceType) ([]*Device, error) {
 }
 
 // GetDevices returns the platform's devices of one type, like the function [GetDevices].
+//
+// Prefer [Devices] or [FindDevice].
 func (p *Platform) GetDevices(deviceType DeviceType) ([]*Device, error) {
 	return GetDevices(p, deviceType)
 }

@@ -111,6 +111,8 @@ func text(name string, values ...string) error {
 
 // CreateProgramWithSource makes a program from the concatenation of sources, to be built with
 // [Program.BuildProgram].
+//
+// Prefer [Context.Build] or [Context.BuildFS], which use the cache and check more arguments.
 func (c *Context) CreateProgramWithSource(sources []string) (*Program, error) {
 	p, err := c.fromSource(sources...)
 	return p, bare("create program", err)

@@ -38,6 +38,8 @@ const (
 func (q *CommandQueue) handle() *core.Handle { return &orEmpty(q).h }
 
 // CreateCommandQueue makes a queue for one of the context's devices.
+//
+// Prefer [Open] for the first queue.
 func (c *Context) CreateCommandQueue(device *Device, properties CommandQueueProperty) (*CommandQueue, error) {
 	const op = "create queue"
 	if properties&^(CommandQueueOutOfOrderExecModeEnable|CommandQueueProfilingEnable) != 0 {
@@ -151,12 +153,16 @@ func (q *CommandQueue) ReferenceCount() (int, error) {
 }
 
 // Flush sends the queued commands to the device, without waiting for them.
+//
+// Prefer [CommandQueue.Wait] if a wait follows: every wait flushes.
 func (q *CommandQueue) Flush() error {
 	_, err := core.Call("clFlush", q.handle())
 	return bare("flush", err)
 }
 
 // Finish is [CommandQueue.Wait] without a deadline.
+//
+// Prefer [CommandQueue.Wait].
 func (q *CommandQueue) Finish() error {
 	return bare("finish", core.Await(context.Background(), q.handle()))
 }

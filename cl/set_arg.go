@@ -21,6 +21,8 @@ func (e ErrUnsupportedArgumentType) Error() string {
 }
 
 // SetArgs sets the arguments from the first on, like [Kernel.SetArg].
+//
+// Prefer [CommandQueue.Launch], which sets the arguments and enqueues in one step.
 func (k *Kernel) SetArgs(args ...any) error {
 	for i, arg := range args {
 		if err := k.SetArg(i, arg); err != nil {
@@ -33,6 +35,8 @@ func (k *Kernel) SetArgs(args ...any) error {
 // SetArg sets an argument for [CommandQueue.EnqueueNDRangeKernel], and keeps it alive. It takes
 // what [CommandQueue.Launch] takes, and also any value of the parameter's size, bit for bit.
 // Goroutines that share a kernel should use Launch.
+//
+// Prefer [CommandQueue.Launch], which sets the arguments and enqueues in one step.
 func (k *Kernel) SetArg(index int, arg any) error {
 	return k.setArg(index, func(p *param) (core.Arg, []byte, error) {
 		a := argTypeOf(reflect.TypeOf(arg))
@@ -67,6 +71,8 @@ func (k *Kernel) setArg(index int, pack func(*param) (core.Arg, []byte, error), 
 
 // SetArgUnsafe sets an argument to the argSize bytes at arg, which it does not check. A nil arg is
 // local memory or a null buffer.
+//
+// Prefer [CommandQueue.Launch], which takes structs and vectors too.
 func (k *Kernel) SetArgUnsafe(index, argSize int, arg unsafe.Pointer) error {
 	return k.setArg(index, func(p *param) (core.Arg, []byte, error) {
 		switch {
@@ -84,6 +90,8 @@ func (k *Kernel) SetArgUnsafe(index, argSize int, arg unsafe.Pointer) error {
 }
 
 // SetArgBuffer sets a buffer, image or pipe. A nil one is a null pointer.
+//
+// Prefer [CommandQueue.Launch].
 func (k *Kernel) SetArgBuffer(index int, buffer *MemObject) error {
 	if buffer == nil {
 		return k.SetArg(index, nil)
@@ -92,25 +100,41 @@ func (k *Kernel) SetArgBuffer(index int, buffer *MemObject) error {
 }
 
 // SetArgLocal gives each work-group size bytes of local memory.
+//
+// Prefer [CommandQueue.Launch] with [Local].
 func (k *Kernel) SetArgLocal(index int, size int) error { return k.SetArg(index, LocalBuffer(size)) }
 
 // SetArgFloat32 sets a float.
+//
+// Prefer [CommandQueue.Launch].
 func (k *Kernel) SetArgFloat32(index int, val float32) error { return k.SetArg(index, val) }
 
 // SetArgInt8 sets a char.
+//
+// Prefer [CommandQueue.Launch].
 func (k *Kernel) SetArgInt8(index int, val int8) error { return k.SetArg(index, val) }
 
 // SetArgUint8 sets a uchar.
+//
+// Prefer [CommandQueue.Launch].
 func (k *Kernel) SetArgUint8(index int, val uint8) error { return k.SetArg(index, val) }
 
 // SetArgInt32 sets an int.
+//
+// Prefer [CommandQueue.Launch].
 func (k *Kernel) SetArgInt32(index int, val int32) error { return k.SetArg(index, val) }
 
 // SetArgUint32 sets a uint.
+//
+// Prefer [CommandQueue.Launch].
 func (k *Kernel) SetArgUint32(index int, val uint32) error { return k.SetArg(index, val) }
 
 // SetArgInt64 sets a long.
+//
+// Prefer [CommandQueue.Launch].
 func (k *Kernel) SetArgInt64(index int, val int64) error { return k.SetArg(index, val) }
 
 // SetArgUint64 sets a ulong.
+//
+// Prefer [CommandQueue.Launch].
 func (k *Kernel) SetArgUint64(index int, val uint64) error { return k.SetArg(index, val) }
