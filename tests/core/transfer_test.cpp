@@ -8,8 +8,8 @@
 
 using Transfer = Core;
 
-// Random bytes that repeat with a prime period, so that a misplaced chunk shows. Copying them is many
-// times faster under a sanitizer than making each.
+// Random bytes that repeat with a prime period, so that a misplaced chunk shows. Copying them is
+// many times faster under a sanitizer than making each.
 static std::vector<char> pattern(size_t size) {
   std::vector<char> period(65521);
   std::generate(period.begin(), period.end(), std::minstd_rand(size));
