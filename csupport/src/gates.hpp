@@ -18,9 +18,8 @@
 //  6. Nothing but an event is released to the driver while a gate is awaited, which OpenCL leaves
 //     undefined. The release waits for the gates that were awaited when it came. Later ones cannot
 //     concern it, so a service that always has one open still frees its memory.
-//  7. Intel's CPU runtime crashes after it has failed a command in an out-of-order queue. While
-//  such
-//     a queue may be behind a gate, that driver is told of no failure, and so it runs the commands.
+//  7. Intel's CPU runtime crashes after it has failed a command in an out-of-order queue. While one
+//     may be behind a gate, that driver is told of no failure, and so it runs the commands.
 //  8. Each of these costs the same, apart from a logarithm, however many gates there are.
 //
 // The lock order, outermost first:
