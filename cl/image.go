@@ -204,7 +204,7 @@ func (c *Context) createImage(properties []Property, flags MemFlag, format Image
 }
 
 func (c *Context) lacksFormat(flags MemFlag, format ImageFormat, kind MemObjectType) bool {
-	supported, err := c.GetSupportedImageFormats(flags&(MemReadWrite|MemReadOnly|MemWriteOnly), kind)
+	supported, err := c.GetSupportedImageFormats(cmp.Or(flags&(MemReadWrite|MemReadOnly|MemWriteOnly), MemReadWrite), kind)
 	return err == nil && !slices.Contains(supported, format)
 }
 

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"log"
+	"strings"
+
 	"github.com/clgo-dev/clgo/cl"
 )
 
@@ -10,25 +13,26 @@ func init() { suites["pending"] = benchPending }
 func benchPending(d *cl.Device) {
 	first := must(d.Open())
 	defer first.Release()
-	for _, work := range []struct {
-		name string
-		run  func(q *cl.CommandQueue, count int)
-	}{
-		{"10,000 user events, each with a marker, a waiter and a release", pendingGates},
-		{"10,000 pooled buffers taken while as many are busy elsewhere", busyPool},
-	} {
+	measure := func(work string, run func(q *cl.CommandQueue, count int)) {
 		rounds := func(times, count int) func() {
 			return func() {
 				for range times {
 					q := must(first.Context().CreateCommandQueue(d, 0))
-					work.run(q, count)
+					run(q, count)
 					q.Release()
 				}
 			}
 		}
-		t := medians(5, rounds(1, 10000), rounds(10, 1000))
-		report(work.name, t[0], "ten times 1,000", t[1], asTime)
+		t := medians(3, rounds(1, 10000), rounds(10, 1000))
+		report(work, t[0], "ten times 1,000", t[1], asTime)
 	}
+
+	measure("10,000 pooled buffers taken while as many are busy elsewhere", busyPool)
+	if strings.Contains(d.Vendor(), "NVIDIA") {
+		log.Print("NVIDIA's driver stalls before it has 10,000 pending user events")
+		return
+	}
+	measure("10,000 user events, each with a marker, a waiter and a release", pendingGates)
 }
 
 func pendingGates(q *cl.CommandQueue, count int) {
