@@ -18,10 +18,10 @@ type batcher struct {
 
 // warmUp compiles all that any batch needs, and then returns the time for each query of a full one.
 func warmUp(ctx context.Context, x *index) (time.Duration, error) {
-	if _, err := x.search(ctx, vectors.Random{Rows: 1, Dim: x.dim}.All(), defaultK); err != nil {
+	if _, err := x.search(ctx, vectors.Random(0, 1, x.dim), defaultK); err != nil {
 		return 0, err
 	}
-	queries := vectors.Random{Rows: maxBatch, Dim: x.dim}.All()
+	queries := vectors.Random(0, maxBatch, x.dim)
 	start := time.Now()
 	_, err := x.search(ctx, queries, defaultK)
 	return time.Since(start) / maxBatch, err

@@ -17,7 +17,7 @@ func smallDevice(largestBuffer int64) device {
 func TestAnIndexLargerThanABufferIsSearchedInBlocks(t *testing.T) {
 	// With 3 elements a batch's scores outgrow a buffer first, and with 100 the vectors do.
 	for dim, blockRows := range map[int]int{3: 250, 100: 160} {
-		source := vectors.Random{Seed: 1, Rows: 4*blockRows + 3, Dim: dim}
+		source := vectors.RandomSource{Seed: 1, Rows: 4*blockRows + 3, Dim: dim}
 		x := check.Must(newIndex(t.Context(), []device{smallDevice(64000)}, source))
 		var sizes []int
 		for _, b := range x.shards[0].blocks {
@@ -25,7 +25,7 @@ func TestAnIndexLargerThanABufferIsSearchedInBlocks(t *testing.T) {
 		}
 		check.Equal(t, sizes, []int{blockRows, blockRows, blockRows, blockRows, 3})
 
-		queries := vectors.Random{Seed: 2, Rows: maxBatch, Dim: dim}.All()
+		queries := vectors.Random(2, maxBatch, dim)
 		for _, k := range []int{10, 300} {
 			var answers []vectors.Answer
 			for i, matches := range check.Must(x.search(t.Context(), queries, k)) {
@@ -49,6 +49,6 @@ func TestSizesThatCannotFitAreRefused(t *testing.T) {
 		{1, 1<<20 + 1, "the limit is 1048576"},
 		{math.MaxInt, math.MaxInt, "too long"},
 	} {
-		check.Fails(t, check.Err(newIndex(t.Context(), devices, vectors.Random{Rows: c.rows, Dim: c.dim})), nil, c.want)
+		check.Fails(t, check.Err(newIndex(t.Context(), devices, vectors.RandomSource{Rows: c.rows, Dim: c.dim})), nil, c.want)
 	}
 }

@@ -54,7 +54,7 @@ func load(ctx context.Context) (*index, error) {
 		chosen = append(chosen, device{d, d.GlobalMemSize(), d.MaxMemAllocSize()})
 	}
 	if *file == "" {
-		return newIndex(ctx, chosen, vectors.Random{Seed: *seed, Rows: *rows, Dim: *dim})
+		return newIndex(ctx, chosen, vectors.RandomSource{Seed: *seed, Rows: *rows, Dim: *dim})
 	}
 	opened, err := os.Open(*file)
 	if err != nil {

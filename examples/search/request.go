@@ -52,5 +52,5 @@ func parse(body []byte, dim int) ([]float32, int, error) {
 		given[i] = float64(x)
 	}
 	unit := make([]float32, dim)
-	return unit, request.K, vectors.Normalize(unit, given)
+	return unit, request.K, vectors.NormalizeInto(unit, given)
 }

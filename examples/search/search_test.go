@@ -37,8 +37,8 @@ func ask(b *batcher, method, path, body string) *httptest.ResponseRecorder {
 
 func TestConcurrentQueriesAgreeWithBruteForce(t *testing.T) {
 	for _, rows := range []int{2, 5003} {
-		source := vectors.Random{Seed: 1, Rows: rows, Dim: 33}
-		queries := vectors.Random{Seed: 2, Rows: 100, Dim: 33}.All()
+		source := vectors.RandomSource{Seed: 1, Rows: rows, Dim: 33}
+		queries := vectors.Random(2, 100, 33)
 		answers := make([]vectors.Answer, queries.Rows)
 		b := newBatcher(t, source, 100)
 		go b.run(t.Context())
@@ -57,7 +57,7 @@ func TestConcurrentQueriesAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
-var tenPairs = vectors.Random{Seed: 1, Rows: 10, Dim: 2}
+var tenPairs = vectors.RandomSource{Seed: 1, Rows: 10, Dim: 2}
 
 func TestRefusalsNameTheirCause(t *testing.T) {
 	b := newBatcher(t, tenPairs, 1)

@@ -54,7 +54,7 @@ func main() {
 }
 
 func run(url string) error {
-	queries := vectors.Random{Seed: *seed + 1, Rows: *clients, Dim: *dim}.All()
+	queries := vectors.Random(*seed + 1, *clients, *dim)
 	all := make([]*client, *clients)
 	for i := range all {
 		var err error
@@ -137,7 +137,7 @@ func verify(all []*client) error {
 	if len(answers) == 0 {
 		return errors.New("no query was answered")
 	}
-	if err := vectors.Verify(vectors.Random{Seed: *seed, Rows: *rows, Dim: *dim}, answers...); err != nil {
+	if err := vectors.Verify(vectors.RandomSource{Seed: *seed, Rows: *rows, Dim: *dim}, answers...); err != nil {
 		return err
 	}
 	fmt.Println(len(answers), "answers agree with brute force")

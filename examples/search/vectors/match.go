@@ -83,3 +83,8 @@ func dot(a, b []float32) float32 {
 	}
 	return float32(sum)
 }
+
+// Verify is the function [Verify] for one answer to a query of length one.
+func (s Set) Verify(query []float32, k int, answer []Match) error {
+	return Verify(s, Answer{query, k, answer})
+}

@@ -64,6 +64,28 @@ func NewFile(file *os.File) (*File, error) {
 	return f, nil
 }
 
+// Load reads a whole .npy file into memory.
+func Load(path string) (Set, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Set{}, err
+	}
+	defer file.Close()
+	source, err := NewFile(file)
+	if err != nil {
+		return Set{}, err
+	}
+	all := NewSet(source.Shape())
+	err = Stream(source, 0, all.Rows, func(first int, piece Set) error {
+		copy(all.Data[first*all.Dim:], piece.Data)
+		return nil
+	})
+	if err != nil {
+		return Set{}, err
+	}
+	return all, nil
+}
+
 func newFile(r *io.SectionReader, name string) (*File, error) {
 	h, err := readHeader(r)
 	if err != nil {
@@ -107,7 +129,7 @@ func (f *File) Read(first int, dst Set) error {
 		for column := range vector {
 			vector[column] = f.element.decode(f.stored[row*rowStep+column*columnStep:])
 		}
-		if err := Normalize(dst.Row(row), vector); err != nil {
+		if err := NormalizeInto(dst.Row(row), vector); err != nil {
 			return fmt.Errorf("%s: row %d: %w", f.name, first+row, err)
 		}
 	}

@@ -218,3 +218,14 @@ func FuzzFile(f *testing.F) {
 		}
 	})
 }
+
+func TestLoadReadsAWholeFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "rows.npy")
+	check.OK(t, os.WriteFile(path, plain("(3, 2)", byRow...), 0o666))
+	all := check.Must(Load(path))
+	check.Equal(t, all, unitRows)
+	check.OK(t, all.Verify([]float32{0, 1}, 1, []Match{{1, 1}}))
+	check.Fails(t, all.Verify([]float32{0, 1}, 1, []Match{{0, 0.8}}), nil, "match 0 is wrong")
+	check.OK(t, os.WriteFile(path, plain("(3, 2)", 1, 1, 0, 0, 1, 1), 0o666))
+	check.Fails(t, check.Err(Load(path)), nil, "rows.npy", "row 1", "zero")
+}

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
-	"runtime"
-	"sync"
 )
 
 // A Source gives vectors of length one, a few rows at a time, so that they need not fit in the
@@ -31,6 +28,15 @@ func NewSet(rows, dim int) Set { return Set{make([]float32, rows*dim), rows, dim
 // Row is one vector.
 func (s Set) Row(i int) []float32 { return s.Data[i*s.Dim:][:s.Dim] }
 
+// Shape is s.Rows and s.Dim.
+func (s Set) Shape() (rows, dim int) { return s.Rows, s.Dim }
+
+// Read makes a Set a Source.
+func (s Set) Read(first int, dst Set) error {
+	copy(dst.Data, s.Data[first*s.Dim:])
+	return nil
+}
+
 // pieceElements is about how many elements Stream holds at once.
 const pieceElements = 1 << 20
 
@@ -52,9 +58,25 @@ func Stream(source Source, first, end int, use func(first int, piece Set) error)
 	return nil
 }
 
-// Normalize stores v in dst, scaled to length one. It divides by the largest element first, so that
-// the sum of squares neither overflows nor vanishes.
-func Normalize(dst []float32, v []float64) error {
+// Normalize scales v to length one.
+func Normalize(v []float32) error {
+	var squares float64
+	for _, x := range v {
+		squares += float64(x) * float64(x)
+	}
+	if !(squares > 0) || math.IsInf(squares, 0) {
+		return errors.New("the vector is zero, or is not finite")
+	}
+	scale := 1 / math.Sqrt(squares)
+	for i, x := range v {
+		v[i] = float32(float64(x) * scale)
+	}
+	return nil
+}
+
+// NormalizeInto stores v in dst, scaled to length one. It divides by the largest element first, since
+// the square of a float64 can overflow or vanish.
+func NormalizeInto(dst []float32, v []float64) error {
 	var largest float64
 	for i, x := range v {
 		if math.IsNaN(x) || math.IsInf(x, 0) {
@@ -77,49 +99,4 @@ func Normalize(dst []float32, v []float64) error {
 		dst[i] = float32(x / largest * scale)
 	}
 	return nil
-}
-
-// Random is a Source that gives the same vectors for the same seed.
-type Random struct {
-	Seed      uint64
-	Rows, Dim int
-}
-
-// Shape is r.Rows and r.Dim.
-func (r Random) Shape() (rows, dim int) { return r.Rows, r.Dim }
-
-// Read makes the rows on all cores. It never fails.
-func (r Random) Read(first int, dst Set) error {
-	var wg sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), dst.Rows)
-	for worker := range workers {
-		wg.Go(func() {
-			scratch := make([]float64, r.Dim)
-			for i := worker * dst.Rows / workers; i < (worker+1)*dst.Rows/workers; i++ {
-				r.makeRow(first+i, dst.Row(i), scratch)
-			}
-		})
-	}
-	wg.Wait()
-	return nil
-}
-
-// All makes every vector at once.
-func (r Random) All() Set {
-	all := NewSet(r.Rows, r.Dim)
-	_ = r.Read(0, all)
-	return all
-}
-
-// makeRow draws again in the rare case that all elements are zero.
-func (r Random) makeRow(row int, dst []float32, scratch []float64) {
-	generator := rand.NewPCG(r.Seed, uint64(row))
-	for {
-		for i := range scratch {
-			scratch[i] = float64(float32(int32(generator.Uint64())))
-		}
-		if Normalize(dst, scratch) == nil {
-			return
-		}
-	}
 }
