@@ -33,13 +33,13 @@ func load(path string) (*picture, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return decode(file, path)
+	return decode(file, path, maxMetadataBytes)
 }
 
 // decode checks the header before it reads the rest. It never seeks, so r may be a pipe.
-func decode(r io.Reader, name string) (*picture, error) {
+func decode(r io.Reader, name string, metadataLimit int64) (*picture, error) {
 	var seen bytes.Buffer // all that has been read from r
-	limited := &io.LimitedReader{R: io.TeeReader(r, &seen), N: maxMetadataBytes}
+	limited := &io.LimitedReader{R: io.TeeReader(r, &seen), N: metadataLimit}
 
 	config, format, err := image.DecodeConfig(limited)
 	pixels := int64(config.Width) * int64(config.Height)
@@ -49,7 +49,7 @@ func decode(r io.Reader, name string) (*picture, error) {
 	case errors.Is(err, errPNGOverflow):
 		return nil, fmt.Errorf("%s claims too many pixels to count, and the limit is %d", name, maxPixels)
 	case err != nil && limited.N == 0:
-		return nil, fmt.Errorf("%s has no image within the limit of %d MiB for a header", name, maxMetadataBytes>>20)
+		return nil, fmt.Errorf("%s has no image within the limit of %d MiB for a header", name, metadataLimit>>20)
 	case err != nil:
 		return nil, fmt.Errorf("%s is damaged or unsupported: %w", name, err)
 	case pixels == 0:

@@ -82,7 +82,7 @@ func letters() image.Image {
 
 // spell decodes a file made from letters, and reads its squares row by row.
 func spell(t *testing.T, file []byte) string {
-	p, err := decode(bytes.NewReader(file), "letters")
+	p, err := decode(bytes.NewReader(file), "letters", maxMetadataBytes)
 	check.OK(t, err)
 	var rows [][]byte
 	for y := 0; y < p.height; y += 8 {
@@ -133,7 +133,7 @@ func (zeros) Read(p []byte) (int, error) {
 }
 
 func TestAHugeFileIsRefusedWithoutBeingRead(t *testing.T) {
-	const size, little, metadata = 3 << 30, 64 << 10, 65 << 20
+	const size, little, metadata = 3 << 30, 64 << 10, 2 << 20
 	longChunk := pack(binary.BigEndian, uint32(1<<30), []byte("tEXt"))
 	for _, c := range []struct {
 		start    []byte
@@ -142,15 +142,15 @@ func TestAHugeFileIsRefusedWithoutBeingRead(t *testing.T) {
 	}{
 		{nil, "is not a PNG or JPEG", little},
 		{[]byte(pngSignature), "is damaged", metadata},
-		{[]byte(jpegStart), "the limit of 64 MiB for a header", metadata},
-		{append(pngHeader(2, 2), longChunk...), "the limit of 64 MiB for 4 pixels", metadata},
+		{[]byte(jpegStart), "the limit of 1 MiB for a header", metadata},
+		{append(pngHeader(2, 2), longChunk...), "the limit of 1 MiB for 4 pixels", metadata},
 		{pngHeader(100000, 100000), "10000000000 pixels, and the limit is 268435456", little},
 		{pngHeader(1<<31-1, 1<<31-1), "the limit is 268435456", little},
 		{jpegHeader(65535, 65535), "the limit is 268435456", little},
 		{jpegHeader(0, 5), "has no pixels", little},
 	} {
 		file := &io.LimitedReader{R: io.MultiReader(bytes.NewReader(c.start), zeros{}), N: size}
-		check.Fails(t, check.Err(decode(file, "huge")), nil, c.want)
+		check.Fails(t, check.Err(decode(file, "huge", 1<<20)), nil, c.want)
 		if read := size - file.N; read > c.mostRead {
 			t.Errorf("%s: %d bytes were read", c.want, read)
 		}
@@ -160,7 +160,7 @@ func TestAHugeFileIsRefusedWithoutBeingRead(t *testing.T) {
 func TestACutFileIsRefused(t *testing.T) {
 	for _, file := range [][]byte{encodeJPEG(t, letters()), encodePNG(t, letters())} {
 		for length := len(pngSignature); length < len(file); length++ {
-			check.Fails(t, check.Err(decode(bytes.NewReader(file[:length]), "cut")), nil, "cut is damaged")
+			check.Fails(t, check.Err(decode(bytes.NewReader(file[:length]), "cut", maxMetadataBytes)), nil, "cut is damaged")
 		}
 	}
 }
