@@ -18,6 +18,7 @@ import (
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/cltest"
 	"github.com/clgo-dev/clgo/internal/check"
+	"github.com/clgo-dev/clgo/tests/driver"
 )
 
 func files(texts map[string]string) fstest.MapFS {
@@ -75,7 +76,7 @@ func TestBuildFSTakesFilesAsPeopleSaveThem(t *testing.T) {
 			return string(check.Must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\uFEFF"+s)))))
 		},
 	} {
-		for _, sources := range []map[string]string{project, byMacro(project)} {
+		build := func(t *testing.T, sources map[string]string) {
 			saved := maps.Clone(sources)
 			for name, text := range saved {
 				saved[name] = save(text)
@@ -85,7 +86,17 @@ func TestBuildFSTakesFilesAsPeopleSaveThem(t *testing.T) {
 			got, _ := answer(t, q, os.DirFS(dir))
 			check.Equal(t, got, 42)
 		}
+		build(t, project)
+		t.Run(name+" by macro", func(t *testing.T) {
+			needsDriverToReadFiles(t)
+			build(t, byMacro(project))
+		})
 	}
+}
+
+func needsDriverToReadFiles(t *testing.T) {
+	t.Helper()
+	driver.SkipUnder(t, driver.Wine, "a driver that reads Windows paths")
 }
 
 func TestDiagnosticsNameTheUsersFileAndLine(t *testing.T) {
@@ -99,11 +110,15 @@ func TestDiagnosticsNameTheUsersFileAndLine(t *testing.T) {
 		broken := maps.Clone(project)
 		broken[test.file] = test.text
 		check.Fails(t, errors.New(fmt.Sprint(diagnostics(t, check.Err(c.BuildFS(t.Context(), files(broken), "main.cl"))))), nil, test.want)
-		if !strings.Contains(test.want, "itself") {
+		if strings.Contains(test.want, "itself") {
+			continue
+		}
+		t.Run("by macro", func(t *testing.T) {
+			needsDriverToReadFiles(t)
 			found := diagnostics(t, check.Err(c.BuildFS(t.Context(), files(byMacro(broken)), "main.cl")))
 			check.Fails(t, errors.New(fmt.Sprint(found)), nil, test.want)
 			check.Equal(t, slices.ContainsFunc(found, func(d cl.Diagnostic) bool { return d.File == test.file }), true)
-		}
+		})
 	}
 	check.Fails(t, check.Err(c.BuildFS(t.Context(), files(project), "other.cl")), fs.ErrNotExist, "other.cl")
 }

@@ -57,6 +57,7 @@ func TestAnOutOfOrderQueueFollowsItsEvents(t *testing.T) {
 }
 
 func TestWorkBehindAFailedUserEventIsAnError(t *testing.T) {
+	driver.SkipUnder(t, driver.Wine, "callbacks")
 	for name, fail := range map[string]func(*cl.Event){
 		"failed":   func(e *cl.Event) { check.OK(t, e.SetUserEventStatus(-1)) },
 		"released": (*cl.Event).Release,

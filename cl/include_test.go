@@ -59,6 +59,7 @@ var unjoinable = map[string]struct {
 }
 
 func TestBuildFSBuildsWhatTheDriverDoes(t *testing.T) {
+	needsDriverToReadFiles(t)
 	q, temporary := cltest.Open(t), t.TempDir()
 	for name, p := range unjoinable {
 		t.Run(name, func(t *testing.T) {
@@ -85,6 +86,7 @@ func TestBuildFSBuildsWhatTheDriverDoes(t *testing.T) {
 }
 
 func TestTheCacheNoticesAChangedHeader(t *testing.T) {
+	needsDriverToReadFiles(t)
 	q, outside := cltest.Open(t, cl.WithCache(t.TempDir(), 1<<30)), filepath.ToSlash(t.TempDir())
 	build := func(sources map[string]string, want int32, origin cl.ProgramOrigin, opts ...cl.BuildOption) {
 		t.Helper()
