@@ -54,7 +54,7 @@ func main() {
 }
 
 func run(url string) error {
-	queries := vectors.Random(*seed + 1, *clients, *dim)
+	queries := vectors.Random(*seed+1, *clients, *dim)
 	all := make([]*client, *clients)
 	for i := range all {
 		var err error
