@@ -75,15 +75,7 @@ func Load(path string) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	all := NewSet(source.Shape())
-	err = Stream(source, 0, all.Rows, func(first int, piece Set) error {
-		copy(all.Data[first*all.Dim:], piece.Data)
-		return nil
-	})
-	if err != nil {
-		return Set{}, err
-	}
-	return all, nil
+	return readAll(source)
 }
 
 func newFile(r *io.SectionReader, name string) (*File, error) {

@@ -50,11 +50,7 @@ func load(file []byte) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	all := NewSet(f.Shape())
-	return all, Stream(f, 0, all.Rows, func(first int, piece Set) error {
-		copy(all.Data[first*all.Dim:], piece.Data)
-		return nil
-	})
+	return readAll(f)
 }
 
 // These are one matrix in both orders, and its rows with length one.

@@ -58,6 +58,19 @@ func Stream(source Source, first, end int, use func(first int, piece Set) error)
 	return nil
 }
 
+// readAll gathers a source's vectors in memory.
+func readAll(source Source) (Set, error) {
+	all := NewSet(source.Shape())
+	err := Stream(source, 0, all.Rows, func(first int, piece Set) error {
+		copy(all.Data[first*all.Dim:], piece.Data)
+		return nil
+	})
+	if err != nil {
+		return Set{}, err
+	}
+	return all, nil
+}
+
 // Normalize scales v to length one.
 func Normalize(v []float32) error {
 	var squares float64
