@@ -48,9 +48,12 @@ func Parse(text string, params []Param, t dtype.Type, hasFloat64 bool) (*Expr, e
 // Type is the type of the value before it becomes the result. As in C, that of a comparison is Int32.
 func (e *Expr) Type() dtype.Type { return e.root.t }
 
-// Body is the body of a C function, on one line, that returns the value converted to the real type
-// result. Parameter number i is the variable p<i>. In parameters and in the result, a Bool is a
-// uchar that holds 0 or 1, and a Float16 is a float.
+// Body is the body of a C function, on one line, that returns the value converted to result.
+// Parameter number i is the variable p<i>. In parameters and in the result, a Bool is a uchar that
+// holds 0 or 1, and a Float16 is a float. A complex result has the value as its real part.
 func (e *Expr) Body(result dtype.Type) string {
+	if result.IsComplex() {
+		return printBody(newNode(opComplex, result, "", convert(e.root, result.Part())))
+	}
 	return printBody(convert(e.root, computedAs(result)))
 }

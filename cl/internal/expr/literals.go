@@ -49,6 +49,13 @@ func parseInteger(t token, digits, suffix string) (*node, *mistake) {
 	return integer(dtype.Uint64, value), nil
 }
 
+// isLeastLong reports whether s spells the least long. Without its sign it is too large for a long,
+// and would be unsigned.
+func isLeastLong(s *syntax) bool {
+	digits := strings.TrimRight(s.operands[0].token.text, "lL")
+	return s.token.text == "-" && digits == "9223372036854775808"
+}
+
 // parseFloat reads digits that are known to be a float. As in C, one that is too large is infinite,
 // which is what strconv returns beside its error.
 func (c *checker) parseFloat(digits string, single bool) *node {

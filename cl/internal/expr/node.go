@@ -18,6 +18,7 @@ const (
 	opNot            // of a Bool
 	opChoose         // a Bool, the value if it is true, and the value if it is false
 	opCall           // a built-in function, of operands that have exactly its types
+	opComplex        // a float as the real part of a result
 )
 
 // A node is a value with a type. Its operands already have the types that its op needs, and no op

@@ -112,6 +112,8 @@ func spell(n *node, operands []string) string {
 			return spellCast(n.t, choice) // C has promoted it
 		}
 		return choice
+	case opComplex:
+		return fmt.Sprintf("(%s)(%s, %s)", n.t.C(), operands[0], spellFloat(n.t.Part(), 0))
 	}
 	return spellCall(n.name, operands...)
 }

@@ -51,6 +51,9 @@ func (c *checker) check(s *syntax) (*node, *mistake) {
 	case formCast:
 		return c.cast(s.token, operands[0])
 	case formUnary:
+		if isLeastLong(s) {
+			return constants["LONG_MIN"], nil
+		}
 		return checkUnary(s.token, operands[0])
 	case formBinary:
 		return checkBinary(s.token, operands[0], operands[1])
