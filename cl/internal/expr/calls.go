@@ -18,14 +18,21 @@ func (c *checker) call(name token, args []*node) (*node, *mistake) {
 		takes := [...]string{1: "1 argument", 2: "2 arguments", 3: "3 arguments"}[arity]
 		return nil, mistakeAt(name, "%s takes %s, and got %d", name.text, takes, len(args))
 	}
+	if isListed {
+		if o, ok := bestOverload(c.available(b), args); ok {
+			return apply(name.text, o, args), nil
+		}
+	}
+	if i := slices.IndexFunc(args, func(arg *node) bool { return isWide(arg.t) }); i >= 0 {
+		// No built-in takes a wide type. Where C cannot pick another, the low 64 bits are passed.
+		args[i] = convert(args[i], narrowed(args[i].t))
+		return c.call(name, args)
+	}
 	if parts := reinterpretName.FindStringSubmatch(name.text); parts != nil {
 		return c.reinterpret(name, parts[1], args[0])
 	}
 	if parts := convertName.FindStringSubmatch(name.text); parts != nil {
 		return c.convertCall(name, parts[1], parts[2] != "", parts[3], args[0])
-	}
-	if o, ok := bestOverload(c.available(b), args); ok {
-		return apply(name.text, o, args), nil
 	}
 	return c.ambiguousCall(name, b, args)
 }

@@ -35,6 +35,16 @@ kernel void k(global T* out, global const T* values, int count, uchar b) {
   %s
 }`
 
+// preamble is the source that the body of an expression needs before it.
+func preamble(own dtype.Type, hasFloat64 bool) string {
+	header := string(check.Must(os.ReadFile("../engine/headers/expression.h")))
+	source := strings.Replace(header, "#pragma once", "", 1) + "#define T " + own.C() + "\n"
+	if hasFloat64 {
+		return "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" + source
+	}
+	return source
+}
+
 // run compiles all examples as one kernel, and computes each for every pair of values.
 func run[T number](t *testing.T, own dtype.Type, values []T, all examples[T], same func(got, want T) bool) {
 	q := cltest.Open(t)
@@ -42,11 +52,7 @@ func run[T number](t *testing.T, own dtype.Type, values []T, all examples[T], sa
 	if own == dtype.Float64 && !hasFloat64 {
 		t.Skip("the device has no cl_khr_fp64")
 	}
-	header := string(check.Must(os.ReadFile("../engine/headers/expression.h")))
-	source := strings.Replace(header, "#pragma once", "", 1) + "#define T " + own.C() + "\n"
-	if hasFloat64 {
-		source = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" + source
-	}
+	source := preamble(own, hasFloat64)
 	params := check.Must(expr.ParseParams("x, y, bool m, uint8 b", own))
 	var texts, stores []string
 	for _, text := range slices.Sorted(maps.Keys(all)) {
@@ -122,28 +128,31 @@ func testIntegers[T integer](t *testing.T, own dtype.Type, least, greatest T) {
 		"!x + 2*(x && y) + 4*(x||y)": func(x, y T) T {
 			return when[T](x == 0, 1, 0) + when[T](x != 0 && y != 0, 2, 0) + when[T](x|y != 0, 4, 0)
 		},
-		"m ? x : 0":                     func(x, y T) T { return when(x < y, x, 0) },
-		"x ?: y":                        func(x, y T) T { return when(x != 0, x, y) },
-		"select(x, 5, y)":               func(x, y T) T { return when(y != 0, 5, x) },
-		"max(x, 0) + min(y, 5)":         func(x, y T) T { return max(x, 0) + min(y, 5) },
-		"clamp(x, 0, 5)":                func(x, _ T) T { return min(max(x, 0), 5) },
-		"max(abs(x), 1)":                func(x, _ T) T { return when(x == 0, 1, when(x < 0, -x, x)) },
-		"max(x, -1)":                    func(x, _ T) T { return when(x < 0, minusOne, x) },
-		"abs(x) / 2":                    func(x, _ T) T { return when(x < 0, -(x / 2), x/2) },
-		"min(abs(x), -2) < 0":           always[T](1),
-		"clamp(abs(x | 8), -1, 1)":      always[T](1),
-		"add_sat(b, 100) + (b + b)":     always[T](255 + 400),
-		"rotate(b, 1)":                  always(T(bits.RotateLeft8(200, 1))),
-		"(char)x + (bool)y":             func(x, y T) T { return T(int8(x)) + when[T](y != 0, 1, 0) },
-		"popcount((uchar)x)":            func(x, _ T) T { return T(bits.OnesCount8(uint8(x))) },
-		"round(sqrt(b - 4))":            always[T](14),
-		"x * 1e30f":                     func(x, _ T) T { return saturate(float64(x)*1e30, least, greatest) },
-		"x * INFINITY":                  func(x, _ T) T { return saturate(float64(x)*math.Inf(1), least, greatest) },
-		"(T)1e30 + (T)NAN":              always(greatest),
-		"(T)-1e30":                      always(least),
-		"0x10 + 010 + 0b10 + 0x1p3":     always[T](34),
-		strings.Repeat("~", 1023) + "x": func(x, _ T) T { return ^x },
-		strings.Repeat("x+", 511) + "y": func(x, y T) T { return 511*x + y },
+		"m ? x : 0":                 func(x, y T) T { return when(x < y, x, 0) },
+		"x ?: y":                    func(x, y T) T { return when(x != 0, x, y) },
+		"select(x, 5, y)":           func(x, y T) T { return when(y != 0, 5, x) },
+		"max(x, 0) + min(y, 5)":     func(x, y T) T { return max(x, 0) + min(y, 5) },
+		"clamp(x, 0, 5)":            func(x, _ T) T { return min(max(x, 0), 5) },
+		"max(abs(x), 1)":            func(x, _ T) T { return when(x == 0, 1, when(x < 0, -x, x)) },
+		"max(x, -1)":                func(x, _ T) T { return when(x < 0, minusOne, x) },
+		"abs(x) / 2":                func(x, _ T) T { return when(x < 0, -(x / 2), x/2) },
+		"min(abs(x), -2) < 0":       always[T](1),
+		"clamp(abs(x | 8), -1, 1)":  always[T](1),
+		"add_sat(b, 100) + (b + b)": always[T](255 + 400),
+		"rotate(b, 1)":              always(T(bits.RotateLeft8(200, 1))),
+		"(char)x + (bool)y":         func(x, y T) T { return T(int8(x)) + when[T](y != 0, 1, 0) },
+		"popcount((uchar)x)":        func(x, _ T) T { return T(bits.OnesCount8(uint8(x))) },
+		"round(sqrt(b - 4))":        always[T](14),
+		"x * 1e30f":                 func(x, _ T) T { return saturate(float64(x)*1e30, least, greatest) },
+		"x * INFINITY":              func(x, _ T) T { return saturate(float64(x)*math.Inf(1), least, greatest) },
+		"(T)1e30 + (T)NAN":          always(greatest),
+		"(T)-1e30":                  always(least),
+		"(uint)((ulong)x * 0x9E3779B97F4A7C15ULL >> 32)": func(x, _ T) T { return T(uint64(x) * 0x9E3779B97F4A7C15 >> 32) },
+		"x * 1001ULL + (y << 3LL) - 1LL":                 func(x, y T) T { return x*1001 + y<<3 - 1 },
+		"x % 1000LL + (x < 5LL)":                         func(x, _ T) T { return x%1000 + when[T](x < 5, 1, 0) },
+		"0x10 + 010 + 0b10 + 0x1p3":                      always[T](34),
+		strings.Repeat("~", 1023) + "x":                  func(x, _ T) T { return ^x },
+		strings.Repeat("x+", 511) + "y":                  func(x, y T) T { return 511*x + y },
 	}
 	run(t, own, values, all, func(got, want T) bool { return got == want })
 }

@@ -5,6 +5,9 @@
 // its arguments. And integer overflow, division by zero, and floats that do not fit an integer give
 // the same value on every device.
 //
+// A long long is as wide as the driver makes it, which is 128 bits with clang. It comes from a cast,
+// from the suffix LL or ULL, or from a literal that is too large for the other types.
+//
 // The text becomes tokens, then a tree of syntax, then a tree of typed nodes in which every
 // conversion is explicit. Only the printer knows how C spells those. What it prints calls the
 // functions of the engine's header expression.h.
@@ -46,7 +49,8 @@ func Parse(text string, params []Param, t dtype.Type, hasFloat64 bool) (*Expr, e
 }
 
 // Type is the type of the value before it becomes the result. As in C, that of a comparison is Int32.
-func (e *Expr) Type() dtype.Type { return e.root.t }
+// A long long is reported as the 64-bit type of its sign.
+func (e *Expr) Type() dtype.Type { return narrowed(e.root.t) }
 
 // Body is the body of a C function, on one line, that returns the value converted to result.
 // Parameter number i is the variable p<i>. In parameters and in the result, a Bool is a uchar that

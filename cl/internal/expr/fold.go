@@ -78,6 +78,8 @@ func truncate(value float64, t dtype.Type) uint64 {
 // unary applies - or ~ to n.
 func unary(operator string, n *node) *node {
 	switch {
+	case isWide(n.t):
+		return unaryWide(operator, n)
 	case n.op != opConstant || math.IsNaN(n.real):
 		return newNode(opUnary, n.t, operator, n)
 	case n.t.IsFloat():
@@ -90,6 +92,9 @@ func unary(operator string, n *node) *node {
 
 // binary applies an arithmetic operator in type t.
 func binary(operator string, t dtype.Type, a, b *node) *node {
+	if isWide(t) {
+		return binaryWide(operator, t, a, b)
+	}
 	a, b = convert(a, t), convert(b, t)
 	switch {
 	case a.op != opConstant || b.op != opConstant || t.IsFloat():

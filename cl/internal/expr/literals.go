@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
@@ -31,14 +32,23 @@ func (c *checker) literal(t token) (*node, *mistake) {
 
 // parseInteger gives a literal the first type that holds it, of those that C allows for its form.
 func parseInteger(t token, digits, suffix string) (*node, *mistake) {
-	value, err := strconv.ParseUint(digits, 0, 64)
-	if err != nil {
-		return nil, mistakeAt(t, "the integer %v does not fit 64 bits; write it as a float", t)
+	exact, ok := new(big.Int).SetString(digits, 0)
+	if !ok || exact.BitLen() > 128 {
+		return nil, mistakeAt(t, "the integer %v does not fit 128 bits; write it as a float", t)
 	}
 	unsigned := strings.Contains(suffix, "u")
+	if !exact.IsUint64() {
+		return hugeInteger(exact, unsigned), nil
+	}
+	value := exact.Uint64()
 	long := strings.Contains(suffix, "l")
 	decimal := digits[0] != '0'
+	wide := strings.Contains(suffix, "ll")
 	switch {
+	case wide && unsigned:
+		return convert(integer(dtype.Uint64, value), ulongLong), nil
+	case wide, decimal && !unsigned && value > greatestOf(dtype.Int64):
+		return convert(integer(dtype.Uint64, value), longLong), nil
 	case !long && !unsigned && value <= greatestOf(dtype.Int32):
 		return integer(dtype.Int32, value), nil
 	case !long && (unsigned || !decimal) && value <= greatestOf(dtype.Uint32):
@@ -49,11 +59,15 @@ func parseInteger(t token, digits, suffix string) (*node, *mistake) {
 	return integer(dtype.Uint64, value), nil
 }
 
-// isLeastLong reports whether s spells the least long. Without its sign it is too large for a long,
-// and would be unsigned.
-func isLeastLong(s *syntax) bool {
-	digits := strings.TrimRight(s.operands[0].token.text, "lL")
-	return s.token.text == "-" && digits == "9223372036854775808"
+// hugeInteger makes a wide literal of 65 to 128 bits from its two halves.
+func hugeInteger(value *big.Int, unsigned bool) *node {
+	t := longLong
+	if unsigned || value.BitLen() == 128 {
+		t = ulongLong
+	}
+	high, low := new(big.Int).DivMod(value, new(big.Int).Lsh(big.NewInt(1), 64), new(big.Int))
+	shifted := binary("<<", t, integer(dtype.Uint64, high.Uint64()), integer(dtype.Int32, 64))
+	return binary("|", t, shifted, integer(dtype.Uint64, low.Uint64()))
 }
 
 // parseFloat reads digits that are known to be a float. As in C, one that is too large is infinite,

@@ -8,7 +8,7 @@ type op uint8
 const (
 	opParam       op = iota
 	opConstant       // an integer, a Bool or a float
-	opCast           // C's conversion; never from a float to an integer
+	opCast           // C's conversion; from a float only to a float or a wide integer
 	opConvert        // OpenCL's convert_; from a float to an integer it always saturates
 	opReinterpret    // the same bits as another type
 	opUnary          // - or ~, of the node's type
@@ -45,6 +45,8 @@ func convert(n *node, t dtype.Type) *node {
 	switch {
 	case n.t == t:
 		return n
+	case isWide(n.t) || isWide(t):
+		return convertWide(n, t)
 	case n.op == opConstant:
 		return convertConstant(n, t)
 	case n.op == opCast && n.operands[0].t == dtype.Bool:
@@ -64,6 +66,14 @@ func saturate(n *node, t dtype.Type) *node {
 
 // truth is whether n is not zero.
 func truth(n *node) *node { return convert(n, dtype.Bool) }
+
+// compare applies a comparison to a and b in type t.
+func compare(operator string, t dtype.Type, a, b *node) *node {
+	if isWide(t) {
+		t = holdingType(t, a, b)
+	}
+	return newNode(opCompare, dtype.Bool, operator, convert(a, t), convert(b, t))
+}
 
 // choose is condition ? then : otherwise, in type t.
 func choose(t dtype.Type, condition, then, otherwise *node) *node {

@@ -65,7 +65,7 @@ func (p *printer) value(n *node) code {
 // declare puts the value of n into a new variable.
 func (p *printer) declare(n *node, value code) code {
 	variable := code{text: fmt.Sprintf("v%d", len(p.statements))}
-	p.statements = append(p.statements, fmt.Sprintf("const %s %s = %s;", n.t.C(), variable.text, value.text))
+	p.statements = append(p.statements, fmt.Sprintf("const %s %s = %s;", spellType(n.t), variable.text, value.text))
 	p.variables[n] = variable
 	return variable
 }
@@ -98,7 +98,7 @@ func spell(n *node, operands []string) string {
 	case opReinterpret:
 		return spellCall("as_"+n.t.C(), operands...)
 	case opUnary, opNot:
-		if n.name == "-" && n.t.IsSigned() {
+		if n.name == "-" && narrowed(n.t).IsSigned() {
 			return spellWrapping(n.t, "0", "-", operands[0])
 		}
 		return "(" + n.name + operands[0] + ")"
@@ -118,7 +118,17 @@ func spell(n *node, operands []string) string {
 	return spellCall(n.name, operands...)
 }
 
-func spellCast(t dtype.Type, operand string) string { return "(" + t.C() + ")" + operand }
+func spellType(t dtype.Type) string {
+	switch t {
+	case longLong:
+		return "long long"
+	case ulongLong:
+		return "unsigned long long"
+	}
+	return t.C()
+}
+
+func spellCast(t dtype.Type, operand string) string { return "(" + spellType(t) + ")" + operand }
 func spellInfix(a, operator, b string) string       { return "(" + a + " " + operator + " " + b + ")" }
 
 func spellCall(name string, args ...string) string {
@@ -137,17 +147,18 @@ func spellConvert(n *node, operand string) string {
 }
 
 func spellBinary(n *node, a, b string) string {
+	needsGuard := !isWide(n.t) && mayTrap(n.operands[1]) // divideWide has made its divisor safe
 	switch n.name {
 	case "+", "-", "*", "<<":
-		if n.t.IsSigned() {
+		if narrowed(n.t).IsSigned() {
 			return spellWrapping(n.t, a, n.name, b)
 		}
 	case "/":
-		if mayTrap(n.operands[1]) {
+		if needsGuard {
 			return spellCall("expr_divide_"+n.t.C(), a, b)
 		}
 	case "%":
-		if mayTrap(n.operands[1]) {
+		if needsGuard {
 			return spellCall("expr_remainder_"+n.t.C(), a, b)
 		}
 	}
@@ -156,7 +167,11 @@ func spellBinary(n *node, a, b string) string {
 
 // spellWrapping computes with signed integers as unsigned ones, whose overflow is defined.
 func spellWrapping(t dtype.Type, a, operator, b string) string {
-	return spellCast(t, spellInfix(spellCast(t.Bits(), a), operator, spellCast(t.Bits(), b)))
+	unsigned := ulongLong
+	if !isWide(t) {
+		unsigned = t.Bits()
+	}
+	return spellCast(t, spellInfix(spellCast(unsigned, a), operator, spellCast(unsigned, b)))
 }
 
 // mayTrap reports whether divisor is an integer that can be 0 or -1.

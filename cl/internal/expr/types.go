@@ -13,7 +13,8 @@ var cTypes = map[string]dtype.Type{
 	"short": dtype.Int16, "ushort": dtype.Uint16,
 	"int": dtype.Int32, "uint": dtype.Uint32,
 	"long": dtype.Int64, "ulong": dtype.Uint64,
-	"float": dtype.Float32, "double": dtype.Float64,
+	"long long": longLong,
+	"float":     dtype.Float32, "double": dtype.Float64,
 }
 
 func isTypeName(name string) bool { return name == "T" || cTypes[name] != dtype.None }
@@ -27,8 +28,10 @@ func typeNamedBy(words []string) string {
 	switch strings.Join(words, " ") {
 	case "int short":
 		return "short"
-	case "int long", "long long", "int long long":
+	case "int long":
 		return "long"
+	case "long long", "int long long":
+		return "long long"
 	}
 	return ""
 }
@@ -43,7 +46,7 @@ func computedAs(t dtype.Type) dtype.Type {
 
 // promoted applies C's integer promotions.
 func promoted(t dtype.Type) dtype.Type {
-	if t.Size() < dtype.Int32.Size() {
+	if !isWide(t) && t.Size() < dtype.Int32.Size() {
 		return dtype.Int32
 	}
 	return t
@@ -62,7 +65,8 @@ func commonType(nodes ...*node) dtype.Type {
 
 // conversionRank orders the types from int up. Two operands meet in the higher of their types.
 var conversionRank = map[dtype.Type]int{
-	dtype.Int32: 1, dtype.Uint32: 2, dtype.Int64: 3, dtype.Uint64: 4, dtype.Float32: 5, dtype.Float64: 6,
+	dtype.Int32: 1, dtype.Uint32: 2, dtype.Int64: 3, dtype.Uint64: 4,
+	longLong: 5, ulongLong: 6, dtype.Float32: 7, dtype.Float64: 8,
 }
 
 func bitsIn(t dtype.Type) int { return 8 * t.Size() }

@@ -51,9 +51,6 @@ func (c *checker) check(s *syntax) (*node, *mistake) {
 	case formCast:
 		return c.cast(s.token, operands[0])
 	case formUnary:
-		if isLeastLong(s) {
-			return constants["LONG_MIN"], nil
-		}
 		return checkUnary(s.token, operands[0])
 	case formBinary:
 		return checkBinary(s.token, operands[0], operands[1])
@@ -119,7 +116,7 @@ func checkBinary(operator token, a, b *node) (*node, *mistake) {
 	case "&&", "||":
 		return asInt(newNode(opLogical, dtype.Bool, operator.text, truth(a), truth(b))), nil
 	case "==", "!=", "<", "<=", ">", ">=":
-		return asInt(newNode(opCompare, dtype.Bool, operator.text, convert(a, t), convert(b, t))), nil
+		return asInt(compare(operator.text, t, a, b)), nil
 	case "+", "-", "*", "/":
 		return binary(operator.text, t, a, b), nil
 	}
@@ -128,8 +125,11 @@ func checkBinary(operator token, a, b *node) (*node, *mistake) {
 	}
 	if operator.text == "<<" || operator.text == ">>" {
 		// A shift has the type of its left operand, and OpenCL uses only the low bits of the count.
+		// How many those are for a wide type is left to the driver.
 		t = promoted(a.t)
-		b = binary("&", t, b, integer(t, uint64(bitsIn(t)-1)))
+		if !isWide(t) {
+			b = binary("&", t, b, integer(t, uint64(bitsIn(t)-1)))
+		}
 	}
 	return binary(operator.text, t, a, b), nil
 }
