@@ -102,6 +102,12 @@ func (q *CommandQueue) launch(k *Kernel, r *Range, after []*Event, flags uint32,
 		return q.enqueue(command{after: after}, "clEnqueueMarkerWithWaitList")
 	}
 
+	if r.label != nil {
+		l.Flags |= core.LaunchLabel
+		l.Label = uint64(len(blob))
+		blob = append(append(blob, *r.label...), 0)
+	}
+
 	var id core.ID
 	for retried := false; ; retried = true {
 		q.launching.Lock()

@@ -12,6 +12,7 @@ type Range struct {
 	group                           [3]int32 // small, because a launch copies the range often
 	sizeRank, groupRank, offsetRank uint8    // how many values were given, which a launch checks
 	roundUp                         bool
+	label                           *string // what a timeline calls the launch, in place of the kernel's name
 }
 
 func rankOf(values []int) uint8 { return uint8(min(len(values), math.MaxUint8)) }

@@ -115,6 +115,7 @@ typedef struct {
 enum {
   CLGO_LAUNCH_EVENT = 1,   // return an event
   CLGO_LAUNCH_STORED = 2,  // use the arguments from clgo_set_arg
+  CLGO_LAUNCH_LABEL = 4,   // label is set
 };
 
 typedef struct {
@@ -124,6 +125,7 @@ typedef struct {
   size_t global[3];
   size_t group[3];      // zero leaves the size to the driver
   uint64_t local_room;  // bytes that local arguments may take together
+  uint64_t label;       // with CLGO_LAUNCH_LABEL, where the name for a timeline starts in the blob
   uint32_t rank;
   uint32_t flags;
 } clgo_launch_spec;
@@ -209,6 +211,9 @@ typedef struct {
 
 // Reads the counters of a context, or of the process for zero.
 clgo_result clgo_read_usage(clgo_id context, clgo_usage* usage);
+
+// A number that no other living thread has.
+uintptr_t clgo_thread(void);
 
 // ---- Timeline
 

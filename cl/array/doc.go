@@ -4,7 +4,10 @@
 // arrays made on it, and its first error. Operations return at once, and after an error they do
 // nothing, so a formula needs one check, at [Array.Read], and one clean-up, [Scope.End].
 //
-// Arrays are dense and row-major. Reductions, scans, sorts and top-k work along the last axis
-// unless an option says otherwise. Every type is safe for concurrent use, but operations on one
-// scope run in the order of the calls.
+// Every operation's result is a new, dense, row-major array. Methods such as [Array.Slice] make views,
+// which copy nothing, and are valid wherever an array is. Shapes broadcast as in NumPy. Reductions,
+// scans, sorts and top-k work along the last axis unless an option says otherwise, and a negative
+// axis counts from the end.
+//
+// Every type is safe for concurrent use. Operations on one scope run in the order of the calls.
 package array

@@ -1,29 +1,15 @@
 package array
 
-import (
-	"errors"
-	"fmt"
-)
+import "github.com/clgo-dev/clgo/cl/internal/engine"
 
 // Errors of this package match one of these, or one of package cl's, with errors.Is.
 var (
-	// ErrShape means that shapes do not fit each other or the operation.
-	ErrShape = errors.New("bad shape")
-	// ErrIndex means that an index is out of range, or that int32 indices cannot hold the length.
-	ErrIndex = errors.New("bad index")
+	// ErrShape means that shapes do not fit each other or the operation, or that an axis does not exist.
+	ErrShape = engine.ErrShape
+	// ErrIndex means that an index, range or offset is bad, or that int32 indices cannot hold a length.
+	ErrIndex = engine.ErrIndex
 	// ErrScope means that a scope has ended, or an array is released, read-only or another scope's.
-	ErrScope = errors.New("bad scope")
-	// ErrArgument means a bad expression, option or scalar.
-	ErrArgument = errors.New("bad argument")
+	ErrScope = engine.ErrScope
+	// ErrArgument means a bad expression, option, scalar, step or element type.
+	ErrArgument = engine.ErrArgument
 )
-
-func refuse(kind error, format string, args ...any) error {
-	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, args...))
-}
-
-func wrap(op string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("array: %s: %w", op, err)
-}

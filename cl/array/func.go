@@ -2,137 +2,161 @@ package array
 
 import (
 	"fmt"
-	"math"
-	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/x448/float16"
+	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/expr"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
 
 // A Func is an elementwise expression that runs as one kernel. It belongs to no engine, so it can
 // be a package's variable.
-type Func[T Number] struct {
-	formula formula
-	arity   int
-	err     error
+type Func[T Number] struct{ def *definition }
+
+type definition struct {
+	formula         engine.Formula
+	params          []expr.Param
+	exact           dtype.Type // what MapTo converts from
+	mapOp, reduceOp string     // what errors and timelines call its uses
+	err             error
 }
 
 // Define makes a function of up to 16 comma-separated params, such as
-// Define[float32]("a, x, y", "a*x + sin(y)"). A bad one fails the scope that uses it.
+// Define[float32]("a, x, y", "a*x + sin(y)"). A bad one fails the scope that uses it, with an error
+// that gives the column.
 //
-// expr is an OpenCL C expression, of at most 16 KiB and 1024 tokens, in which every parameter is a T.
+// A parameter is a T unless it names its own Go type, which it then keeps inside the expression:
+// Define[float32]("int32 key, int32 want, v", "key == want ? v : 0").
+//
+// text is an OpenCL C expression with C's types, so 1/2 is 0. It has at most 16 KiB and 1024 tokens.
 // It may use the built-in functions and constants of numbers, and cast to a scalar type, or to T
-// unless a parameter has that name. It cannot assign or use pointers. An integer divided by zero
-// gives any value. An engine keeps a compiled program for each text, so pass what varies as a parameter.
-func Define[T Number](params, expr string) *Func[T] {
-	var names []string
-	for name := range strings.SplitSeq(params, ",") {
-		name = strings.TrimSpace(name)
-		if !identifier.MatchString(name) || slices.Contains(names, name) || len(names) == maxParams {
-			return &Func[T]{err: refuse(ErrArgument, "the parameters %.200q are not 1 to %d distinct names", params, maxParams)}
-		}
-		names = append(names, name)
+// unless a parameter has that name. It cannot assign or use pointers. The arguments of a function
+// such as max may differ in type, and any number can be a condition. Integers wrap around, one
+// divided by zero gives zero, and a float becomes an integer as in [Convert].
+//
+// An engine keeps a compiled program for each text, so pass what varies as a parameter.
+func Define[T Number](params, text string) *Func[T] {
+	def, err := define(params, text, typeOf[T]())
+	if err != nil {
+		def = &definition{mapOp: "map", reduceOp: "reduce", err: engine.Refuse(ErrArgument, "%v", err)}
 	}
-	source, err := translate(expr, names, typeOf[T]())
-	return &Func[T]{formula{text: strconv.Quote(expr), source: source, params: strings.Join(names, " ")}, len(names), err}
+	return &Func[T]{def}
 }
 
-// bind checks the arguments, appends them to operands, and returns the formula for their types.
-func (f *Func[T]) bind(c *call, args []any, operands []operand) (formula, []operand) {
-	f = orEmpty(f)
-	c.check(f.err)
-	bound := f.formula
-	if c.ok() && (len(args) != f.arity || f.arity == 0) {
-		c.check(refuse(ErrArgument, "got %d arguments for the parameters (%s)", len(args), bound.params))
+func define(paramText, text string, t dtype.Type) (*definition, error) {
+	params, err := expr.ParseParams(paramText, t)
+	if err != nil {
+		return nil, fmt.Errorf("the expression %.200q: %w", text, err)
 	}
-	for i := 0; i < len(args) && c.ok(); i++ {
-		if a, ok := args[i].(viewer); ok {
-			operands = append(operands, operand{})
-			o := &operands[len(operands)-1]
-			o.view = c.input(a.view())
-			bound.inputs[i] = o.dtype
-		} else if value, ok := scalar[T](args[i]); ok {
-			operands = append(operands, operand{scalar: value})
-		} else {
-			c.check(refuse(ErrArgument, "parameter %s: got the %T %.40v; pass an array, or a number that fits %v",
-				strings.Fields(bound.params)[i], args[i], fmt.Sprint(args[i]), typeOf[T]()))
+	parsed, err := expr.Parse(text, params, t, true)
+	if err != nil {
+		return nil, err
+	}
+	def := &definition{
+		formula: engine.Formula{Text: text, ParamText: paramText, Type: t}, params: params, exact: t,
+		mapOp: fmt.Sprintf("map %.100q", text), reduceOp: fmt.Sprintf("reduce %.100q", text),
+	}
+	for i, p := range params {
+		def.formula.Params[i] = p.Type
+		if p.Typed && t.IsFloat() && parsed.Type().IsInteger() {
+			def.exact = parsed.Type().Arithmetic()
 		}
 	}
-	return bound, operands
+	return def, nil
 }
 
-// scalar converts a Go number to T, unless it is out of range, or a float for an integer.
-func scalar[T Number](arg any) (any, bool) {
-	if _, ok := arg.(T); ok {
-		return arg, true
+var undefined = &definition{mapOp: "map", reduceOp: "reduce", err: engine.Refuse(ErrArgument, "the Func is nil or zero; use Define")}
+
+func (f *Func[T]) definition() *definition {
+	if f == nil || f.def == nil {
+		return undefined
 	}
-	if half, ok := arg.(float16.Float16); ok {
-		arg = half.Float32()
-	}
-	isFloat := typeOf[T]().isFloat()
-	switch v := reflect.ValueOf(arg); {
-	case v.CanInt():
-		x := T(v.Int())
-		return x, isFloat || int64(x) == v.Int() && (x < 0) == (v.Int() < 0)
-	case v.CanUint():
-		x := T(v.Uint())
-		return x, isFloat || uint64(x) == v.Uint() && x >= 0
-	case v.CanFloat() && isFloat:
-		x := T(v.Float())
-		return x, math.IsInf(float64(x), 0) == math.IsInf(v.Float(), 0)
-	}
-	return nil, false
+	return f.def
 }
+
+// bind checks the arguments, and appends them to operands.
+func (def *definition) bind(c *engine.Call, args []any, operands []engine.Operand) []engine.Operand {
+	c.Check(def.err)
+	if len(args) != len(def.params) {
+		c.Refuse(ErrArgument, "got %d arguments for the parameters (%s)", len(args), def.formula.ParamText)
+	}
+	var shape []int
+	for i := 0; i < len(args) && c.OK(); i++ {
+		p := &def.params[i]
+		o := operand(c, p.Name, p.Type, args[i])
+		operands = append(operands, o)
+		common, err := layout.Common(shape, o.Shape)
+		if err == nil {
+			err = convertible(o.Type, p.Type)
+		}
+		if err != nil {
+			c.Check(fmt.Errorf("parameter %s: %w", p.Name, err))
+		}
+		shape = common
+	}
+	return operands
+}
+
+// operand checks an argument for a parameter of type t: an array of any type, or a number that fits.
+func operand(c *engine.Call, name string, t dtype.Type, arg any) engine.Operand {
+	if a, ok := arg.(viewer); ok {
+		v, err := a.view()
+		return engine.Operand{View: c.Param(name, v, err)}
+	}
+	value, ok := scalar(arg, t)
+	if !ok {
+		c.Refuse(ErrArgument, "parameter %s: got %s; pass an array, or a number that fits %v", name, describe(arg), t)
+	}
+	return engine.Operand{Scalar: value}
+}
+
+func describe(arg any) string { return fmt.Sprintf("the %T %.40v", arg, fmt.Sprint(arg)) }
 
 // Map computes the function for every element. Each argument is a Go number or an array of any
-// element type, which is converted like [Convert].
+// real type, which is converted to its parameter's type like [Convert].
 //
-// Shapes broadcast as in NumPy: a vector repeats for every row, and an n×1 column for every column.
-// Before the last two axes, an array has either all of the result's sizes or none.
+// Shapes broadcast as in NumPy: they are aligned at their last axes, and an axis that is missing or
+// has size 1 repeats. So a vector repeats for every row, and an n×1 column for every column.
 func (f *Func[T]) Map(s *Scope, args ...any) *Array[T] {
-	c := s.call("map")
-	defer c.end()
-	return f.apply(c, args...)
+	return mapTo[T](s, f.definition(), typeOf[T](), args)
 }
 
-func (f *Func[T]) apply(c *call, args ...any) *Array[T] {
-	var room [4]operand
-	bound, operands := f.bind(c, args, room[:0])
-	out := c.alloc(typeOf[T](), c.broadcast(operands)...)
-	c.evaluate(out, out.dtype, bound, operands...)
-	return result[T](c, out)
+// MapTo is [Convert] of [Func.Map], in one pass. With Bool it makes a mask:
+// MapTo[Bool](s, Define[float32]("x", "x > 0.5"), x).
+//
+// A whole number that is computed from typed parameters is not rounded to a float T on its way.
+func MapTo[U Value, T Number](s *Scope, f *Func[T], args ...any) *Array[U] {
+	def := f.definition()
+	return mapTo[U](s, def, def.exact, args)
 }
 
-// MapInto is [Func.Map] into an existing array, which may be one of the arguments.
+func mapTo[U Value](s *Scope, def *definition, t dtype.Type, args []any) *Array[U] {
+	c := s.call(def.mapOp)
+	defer c.End()
+	var room [4]engine.Operand
+	operands := def.bind(c, args, room[:0])
+	return result[U](c, elementwise.Map(c, typeOf[U](), t, def.formula, operands...))
+}
+
+// MapInto is [Func.Map] into an existing array or view. If that overlaps an argument, the result is
+// as if all arguments had been read first.
 func (f *Func[T]) MapInto(s *Scope, dst *Array[T], args ...any) {
-	c := s.call("map")
-	defer c.end()
-	var room [4]operand
-	bound, operands := f.bind(c, args, room[:0])
-	c.evaluateInto(c.output(dst.view()), typeOf[T](), bound, operands)
+	def := f.definition()
+	c := s.call(def.mapOp)
+	defer c.End()
+	var room [4]engine.Operand
+	operands := def.bind(c, args, room[:0])
+	elementwise.MapInto(c, c.Output(dst.view()), typeOf[T](), def.formula, operands...)
 }
 
-// evaluateInto is evaluate for an array of the user's, which an operand may overlap.
-func (c *call) evaluateInto(out view, t dtype, f formula, operands []operand) {
-	if shape := c.broadcast(append(operands, operand{view: out})); !slices.Equal(shape, out.shape) {
-		c.check(refuse(ErrShape, "the result %v does not fit dst, %v", shape, out.shape))
-	}
-	for i, o := range operands {
-		if o.block != nil && o.mem == out.mem && (o.offset != out.offset || o.transposed || o.len() != out.len()) {
-			operands[i].view = c.copy(o.dtype, o.view)
-		}
-	}
-	c.evaluate(out, t, f, operands...)
-}
-
-// Reduce is [Reduce] of [Func.Map]. Where all arrays have one shape and none is transposed, it is
-// one pass with no array in between: a dot product is Define[T]("x, y", "x*y").Reduce(s, OpSum, x, y).
-// Options follow the arguments.
+// Reduce is [Reduce] of [Func.Map], with no array in between, whatever broadcasts: a dot product is
+// Define[T]("x, y", "x*y").Reduce(s, OpSum, x, y). Options follow the arguments.
 func (f *Func[T]) Reduce(s *Scope, op Op, args ...any) *Array[T] {
-	c := s.call("reduce")
-	defer c.end()
+	def := f.definition()
+	c := s.call(def.reduceOp)
+	defer c.End()
 	var opts []OpOption
 	for len(args) > 0 {
 		opt, ok := args[len(args)-1].(OpOption)
@@ -141,6 +165,5 @@ func (f *Func[T]) Reduce(s *Scope, op Op, args ...any) *Array[T] {
 		}
 		opts, args = slices.Insert(opts, 0, opt), args[:len(args)-1]
 	}
-	bound, operands := f.bind(c, args, nil)
-	return result[T](c, c.reduce(op, typeOf[T](), bound, operands, opts))
+	return result[T](c, reduceFormula(c, op, typeOf[T](), def.formula, def.bind(c, args, nil), opts))
 }

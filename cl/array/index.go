@@ -1,82 +1,105 @@
 package array
 
 import (
-	"math"
 	"slices"
+
+	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
+	"github.com/clgo-dev/clgo/cl/internal/algo/filter"
+	"github.com/clgo-dev/clgo/cl/internal/algo/index"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
-// mover returns the kernels that move elements of type t by indices of type index. They move bits,
-// so types of one size share them.
-func (c *call) mover(t, index dtype) map[string]*kernel {
-	macros := [...]string{1: "E=uchar", 2: "E=ushort", 4: "E=uint", 8: "E=ulong"}
-	return c.kernels(program{file: "index.cl", t: index, macros: macros[t.size()]})
-}
-
-// byIndex runs a gather or a scatter. table is the array that the indices point into.
-func (c *call) byIndex(name string, table, listed, indices view) {
-	indices = c.pack(indices)
-	c.launchItems(c.mover(table.dtype, indices.dtype)[name], ceilDiv(listed.len(), c.run()), listed.len(),
-		table.mem, table.offset, listed.mem, listed.offset, indices.mem, indices.offset,
-		table.shape[0], product(table.shape[1:]), c.faultBuffer())
-}
-
 // Gather is the rows of a, or a vector's elements, at the indices. Its shape is that of indices,
-// followed by that of a row. An index out of range fails the scope at its next Read or Wait.
-func Gather[T Element, I int32 | int64](s *Scope, a *Array[T], indices *Array[I]) *Array[T] {
+// followed by that of a row. An index out of range, as a negative one is, fails the scope at its next
+// Read or Wait.
+func Gather[T Value, I int32 | int64](s *Scope, a *Array[T], indices *Array[I]) *Array[T] {
 	c := s.call("gather")
-	defer c.end()
-	table, list := c.input(a.view()), c.input(indices.view())
-	if !c.require(len(table.shape) > 0, ErrShape, "a single value has no rows") {
-		return result[T](c, table)
+	defer c.End()
+	table, list := c.Input(a.view()), c.Input(indices.view())
+	if !c.Require(table.Rank() > 0, ErrShape, "a single value has no rows") {
+		return failed[T](c)
 	}
-	out := c.alloc(table.dtype, slices.Concat(list.shape, table.shape[1:])...)
-	c.byIndex("gather", c.pack(table), out, list)
-	return result[T](c, out)
+	return result[T](c, index.Take(c, table, 0, list))
 }
 
-// Scatter writes the rows of src to dst at the indices: the reverse of [Gather], with its shapes
-// and its errors. Where indices repeat, each element comes from any one of their rows.
-func Scatter[T Element, I int32 | int64](s *Scope, dst *Array[T], indices *Array[I], src *Array[T]) {
+// Take is [Gather] along any axis, which gives way to the axes of indices. So with a vector of
+// indices it takes columns of a matrix. Options: [Axis], [AllAxes].
+func Take[T Value, I int32 | int64](s *Scope, a *Array[T], indices *Array[I], opts ...OpOption) *Array[T] {
+	c := s.call("take")
+	defer c.End()
+	table, list := c.Input(a.view()), c.Input(indices.view())
+	table, axis := readOptions(c, opts, optsOneAxis).alongOne(c, table)
+	return result[T](c, index.Take(c, table, axis, list))
+}
+
+// TakeAlong is [Take] with indices of its own for each row, such as those of [ArgSort] and [TopK]:
+// in a matrix, element (i, j) is a[i][indices[i][j]]. The two have as many axes, and broadcast along
+// the others. Options: [Axis], [AllAxes].
+func TakeAlong[T Value, I int32 | int64](s *Scope, a *Array[T], indices *Array[I], opts ...OpOption) *Array[T] {
+	c := s.call("take along")
+	defer c.End()
+	table, list := c.Input(a.view()), c.Input(indices.view())
+	table, axis := readOptions(c, opts, optsOneAxis).alongOne(c, table)
+	fits := list.Rank() == table.Rank()
+	for other := 0; fits && other < list.Rank(); other++ {
+		m, n := table.Shape[other], list.Shape[other]
+		fits = other == axis || m == n || m == 1 || n == 1
+	}
+	if !c.Require(fits, ErrShape, "the indices %v do not fit %v along axis %d", list.Shape, table.Shape, axis) {
+		return failed[T](c)
+	}
+	return result[T](c, index.TakeAlong(c, table, axis, list))
+}
+
+// Scatter writes the rows of src to dst at the indices: the reverse of [Gather], with its errors.
+// src has the shape that Gather would give, or broadcasts to it. Where indices repeat, each element
+// comes from any one of their rows.
+func Scatter[T Value, I int32 | int64](s *Scope, dst *Array[T], indices *Array[I], src *Array[T]) {
 	c := s.call("scatter")
-	defer c.end()
-	table, list, from := c.output(dst.view()), c.input(indices.view()), c.input(src.view())
-	fits := len(table.shape) > 0 && slices.Equal(from.shape, slices.Concat(list.shape, table.shape[1:]))
-	if !c.require(fits, ErrShape, "src %v is not one row of dst %v for each of the indices %v", from.shape, table.shape, list.shape) {
-		return
+	defer c.End()
+	if table, list, rows := scattered(c, dst, indices, src); c.OK() {
+		index.Put(c, table, list, rows)
 	}
-	for _, v := range []*view{&from, &list} {
-		if v.mem == table.mem {
-			*v = c.copy(v.dtype, *v)
-		}
-	}
-	c.byIndex("scatter", table, c.pack(from), list)
 }
 
-// Filter is a vector of a's elements, in order, where mask, which has a's shape, is not zero.
-// It waits for the device, because the result's length depends on the data.
-func Filter[T Element, M Number](s *Scope, a *Array[T], mask *Array[M]) *Array[T] {
+// scattered checks the arguments of a scatter. It returns src in its full shape, and neither that
+// nor the indices overlap dst.
+func scattered(c *engine.Call, dst, indices, src viewer) (table, list, rows engine.View) {
+	table, list, rows = c.Output(dst.view()), c.Input(indices.view()), c.Input(src.view())
+	if !c.Require(table.Rank() > 0, ErrShape, "a single value has no rows") {
+		return table, list, rows
+	}
+	shape := slices.Concat(list.Shape, table.Shape[1:])
+	_, err := rows.Broadcast(shape)
+	c.Require(err == nil, ErrShape, "src %v is not one row of dst %v for each of the indices %v", rows.Shape, table.Shape, list.Shape)
+	return table, elementwise.Apart(c, list, table), c.Broadcast(elementwise.Apart(c, rows, table), shape)
+}
+
+// Filter is a vector of a's elements, in order, where mask is not zero. If mask has only the first
+// axes of a, it is the rows of a instead. It waits for the device, because the result's length
+// depends on the data.
+func Filter[T, M Value](s *Scope, a *Array[T], mask *Array[M]) *Array[T] {
 	c := s.call("filter")
-	defer c.end()
-	v, m := c.input(a.view()), c.input(mask.view())
-	c.require(slices.Equal(v.shape, m.shape), ErrShape, "the mask is %v, and the array %v", m.shape, v.shape)
-	if uint64(v.len()) > math.MaxUint32 {
-		return result[T](c, filter[uint64](c, v, m))
+	defer c.End()
+	v, m := c.Input(a.view()), c.Input(mask.view())
+	fits := m.Rank() <= v.Rank() && slices.Equal(m.Shape, v.Shape[:m.Rank()])
+	if !c.Require(fits, ErrShape, "the mask is %v, and the array %v", m.Shape, v.Shape) {
+		return failed[T](c)
 	}
-	return result[T](c, filter[uint32](c, v, m))
+	if m.Rank() < v.Rank() {
+		return result[T](c, filter.ByMask(c, m).Rows(c, v, m.Rank()))
+	}
+	return result[T](c, filter.ByMask(c, m).Elements(c, v))
 }
 
-// filter counts the kept elements, in type P, to find the place of each.
-func filter[P uint32 | uint64](c *call, v, mask view) view {
-	n, total := v.len(), make([]P, 1)
-	kept := c.alloc(typeOf[P](), mask.shape...)
-	c.evaluate(kept, mask.dtype, formula{source: "(param_x != 0)", params: "x", inputs: [maxParams]dtype{mask.dtype}}, operand{view: mask})
-	counts := c.scanRows(OpSum, kept.withShape(1, n), false)
-	c.drop(kept)
-	if last := counts.withShape(1); n > 0 {
-		last.offset = n - 1
-		download(c, last, total)
+// NonZero is a matrix with a row for each element of a that is not zero, in order, which holds its
+// index along each axis. It waits for the device, like [Filter].
+func NonZero[T Value](s *Scope, a *Array[T]) *Array[int32] {
+	c := s.call("non-zero")
+	defer c.End()
+	v := c.Input(a.view())
+	for _, size := range v.Shape {
+		c.Indexable(size)
 	}
-	out, v := c.alloc(v.dtype, int(total[0])), c.pack(v)
-	c.launchItems(c.mover(v.dtype, counts.dtype)["compact"], ceilDiv(n, c.run()), n, out.mem, v.mem, v.offset, counts.mem)
-	return out
+	return result[int32](c, filter.ByMask(c, v).Indices(c, v.Shape))
 }

@@ -1,100 +1,85 @@
 package array
 
-import "slices"
+import (
+	"slices"
 
-// TF32 lets a float32 matrix product round its operands to 11 significant bits, which is several
-// times faster on tensor cores. Other devices keep full precision.
-func TF32() OpOption { return OpOption{kind: optTF32} }
+	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
+	"github.com/clgo-dev/clgo/cl/internal/algo/matmul"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
+)
 
-// MatMul is the matrix product of a, which is m×k, and b, which is k×n. Either may be a transposed
-// view, at no cost. float16 operands are summed in float32. Option: [TF32].
+// MatMul is the matrix product of a, which is m×k, and b, which is k×n. A view whose rows or columns
+// are contiguous, such as a transposed or sliced one, costs nothing, and any other is copied.
+// float16 operands are summed in float32. Option: [TF32].
 //
-// Axes before the last two make a batch of products; an operand without them is used for all.
-// A vector is a row on the left and a column on the right, and the result lacks that axis.
+// Axes before the last two make a batch of products, and broadcast. A vector is a row on the left
+// and a column on the right, and the result lacks that axis.
 func MatMul[T Float](s *Scope, a, b *Array[T], opts ...OpOption) *Array[T] {
 	c := s.call("matmul")
-	defer c.end()
-	g, shape := c.planProduct(c.input(a.view()), c.input(b.view()), opts)
-	g.out, g.alpha = c.alloc(typeOf[T](), shape...), 1
-	c.multiply(g)
-	return result[T](c, g.out)
+	defer c.End()
+	p := planProduct(c, c.Input(a.view()), c.Input(b.view()), opts)
+	out := c.Alloc(typeOf[T](), p.shape...)
+	p.run(c, 1, 0, out)
+	return result[T](c, out)
 }
 
 // Gemm sets dst to alpha*MatMul(a, b) + beta*dst. As in BLAS, dst is not read if beta is zero, nor
-// are a and b if alpha is. dst may overlap them.
+// are a and b if alpha is. dst may be a view, and may overlap them.
 func Gemm[T Float](s *Scope, alpha float64, a, b *Array[T], beta float64, dst *Array[T], opts ...OpOption) {
 	c := s.call("gemm")
-	defer c.end()
-	out, operands := c.output(dst.view()), [2]view{c.input(a.view()), c.input(b.view())}
-	for i, v := range operands {
-		if v.mem == out.mem {
-			operands[i] = c.copy(v.dtype, v)
-		}
-	}
-	g, shape := c.planProduct(operands[0], operands[1], opts)
-	if !slices.Equal(shape, out.shape) {
-		c.check(refuse(ErrShape, "the product is %v, and dst %v", shape, out.shape))
-	}
-	if g.out, g.alpha, g.beta = out, alpha, beta; alpha == 0 || g.k == 0 {
-		g.k, g.alpha = 0, 0
-	}
-	c.multiply(g)
+	defer c.End()
+	out := c.Output(dst.view())
+	p := planProduct(c, c.Input(a.view()), c.Input(b.view()), opts)
+	c.Require(slices.Equal(p.shape, out.Shape), ErrShape, "the product is %v, and dst %v", p.shape, out.Shape)
+	p.A, p.B = elementwise.Apart(c, p.A, out), elementwise.Apart(c, p.B, out)
+	p.run(c, alpha, beta, out)
 }
 
-// A gemm is a batch of products out = alpha*a*b + beta*out, which a strategy carries out.
-//
-// Each matrix is dense from its view's offset on, which need not be aligned. a is m×k, or stored as
-// k×m if it is transposed; b is k×n, or stored as n×k. k may be zero.
-type gemm struct {
-	out, a, b      view
-	batch, m, n, k int
-	aStep, bStep   int // elements from one matrix of the batch to the next; zero if there is one
-	alpha, beta    float64
-	tf32           bool
+// A product has its operands as matrices, even if the user gave vectors.
+type product struct {
+	matmul.Product
+	full  []int // the batch, m and n
+	shape []int // what the user sees of that
 }
 
-// factors is alpha and beta in the type that the kernels sum in.
-func (g *gemm) factors() (alpha, beta any) {
-	if g.out.dtype == f64 {
-		return g.alpha, g.beta
+func planProduct(c *engine.Call, a, b engine.View, opts []OpOption) (p product) {
+	p.A, p.B, p.TF32 = a, b, readOptions(c, opts, optTF32).has(optTF32)
+	c.Require(!p.TF32 || a.Type == dtype.Float32, ErrArgument, "TF32 applies only to float32")
+	if !c.Require(a.Rank() > 0 && b.Rank() > 0, ErrShape, "a single value is no matrix") {
+		return p
 	}
-	return float32(g.alpha), float32(g.beta)
+	if a.Rank() == 1 {
+		p.A = c.Reshape(a, 1, a.Len())
+	}
+	if b.Rank() == 1 {
+		p.B = c.Reshape(b, b.Len(), 1)
+	}
+	aBatch, m, k := splitMatrices(p.A.Shape)
+	bBatch, depth, n := splitMatrices(p.B.Shape)
+	batch, err := layout.Common(aBatch, bBatch)
+	if err != nil || k != depth {
+		c.Refuse(ErrShape, "cannot multiply %v by %v", a.Shape, b.Shape)
+	}
+	p.full, p.shape = slices.Concat(batch, []int{m, n}), slices.Clone(batch)
+	if a.Rank() > 1 {
+		p.shape = append(p.shape, m)
+	}
+	if b.Rank() > 1 {
+		p.shape = append(p.shape, n)
+	}
+	return p
 }
 
-// planProduct checks the operands, and returns their product's description and shape.
-func (c *call) planProduct(a, b view, opts []OpOption) (g *gemm, shape []int) {
-	g = &gemm{a: a, b: b, tf32: c.options(opts, optTF32).has(optTF32)}
-	c.require(!g.tf32 || a.dtype == f32, ErrArgument, "TF32 applies only to float32")
-	if !c.require(len(a.shape) > 0 && len(b.shape) > 0, ErrShape, "a single value is no matrix") {
-		return g, nil
-	}
-	aBatch, bBatch := a.shape[:max(len(a.shape)-2, 0)], b.shape[:max(len(b.shape)-2, 0)]
-	_, m, k := asBatch(a.shape)
-	_, depth, n := asBatch(b.shape)
-	if len(b.shape) == 1 {
-		depth, n = n, 1
-	}
-	if k != depth || len(aBatch) > 0 && len(bBatch) > 0 && !slices.Equal(aBatch, bBatch) {
-		c.check(refuse(ErrShape, "cannot multiply %v by %v", a.shape, b.shape))
-	}
-	if len(aBatch) > 0 {
-		shape, g.aStep = slices.Clone(aBatch), m*k
-	}
-	if len(bBatch) > 0 {
-		shape, g.bStep = slices.Clone(bBatch), k*n
-	}
-	g.batch, g.m, g.n, g.k = product(shape), m, n, k
-	if len(a.shape) > 1 {
-		shape = append(shape, m)
-	}
-	if len(b.shape) > 1 {
-		shape = append(shape, n)
-	}
-	return g, shape
+func splitMatrices(shape []int) (batch []int, rows, columns int) {
+	last := len(shape) - 1
+	return shape[:last-1], shape[last-1], shape[last]
 }
 
-func (c *call) multiply(g *gemm) {
-	if c.ok() && !c.multiplyOnTensorCores(g) {
-		c.multiplyPortably(g)
+func (p product) run(c *engine.Call, alpha, beta float64, out engine.View) {
+	if c.OK() {
+		p.Alpha, p.Beta, p.Out = alpha, beta, c.Reshape(out, p.full...)
+		matmul.Multiply(c, p.Product)
 	}
 }

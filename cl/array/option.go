@@ -1,40 +1,62 @@
 package array
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
+)
 
 // An OpOption changes one operation. One that does not apply to the operation is an error.
 type OpOption struct {
-	kind optionKind
-	axis int
+	kind   optionKind
+	number int                 // an axis, a correction, or how many axes there are
+	axes   [engine.MaxAxes]int // an array, so that options can be compared
 }
 
 type optionKind uint
 
 const (
 	optAxis optionKind = 1 << iota
+	optAxes
 	optAllAxes
 	optKeepAxis
 	optAscending
 	optDescending
 	optExclusive
 	optTF32
+	optCorrection
+	optRight
 
-	optsAxes      = optAxis | optAllAxes
+	optsOneAxis   = optAxis | optAllAxes
+	optsManyAxes  = optAxis | optAxes | optAllAxes
+	optsReducing  = optsManyAxes | optKeepAxis
 	optsDirection = optAscending | optDescending
 )
 
 var optionNames = map[optionKind]string{
-	0: "the zero OpOption", optAxis: "Axis", optAllAxes: "AllAxes", optKeepAxis: "KeepAxis", optAscending: "Ascending",
-	optDescending: "Descending", optExclusive: "Exclusive", optTF32: "TF32",
+	0: "the zero OpOption", optAxis: "Axis", optAxes: "Axes", optAllAxes: "AllAxes", optKeepAxis: "KeepAxis",
+	optAscending: "Ascending", optDescending: "Descending", optExclusive: "Exclusive", optTF32: "TF32",
+	optCorrection: "Correction", optRight: "Right",
 }
 
 // Axis works along one axis: 0 is the first, and -1 the last, which is the default.
-func Axis(axis int) OpOption { return OpOption{optAxis, axis} }
+func Axis(axis int) OpOption { return OpOption{kind: optAxis, number: axis} }
+
+// Axes reduces along up to 8 axes together. Their elements count in row-major order, in whatever
+// order the axes are given.
+func Axes(axes ...int) OpOption {
+	option := OpOption{kind: optAxes, number: len(axes)}
+	copy(option.axes[:], axes)
+	return option
+}
 
 // AllAxes works on all elements as one vector.
 func AllAxes() OpOption { return OpOption{kind: optAllAxes} }
 
-// KeepAxis leaves a reduced axis in the shape with size 1, so that the result broadcasts against
+// KeepAxis leaves each reduced axis in the shape with size 1, so that the result broadcasts against
 // the input.
 func KeepAxis() OpOption { return OpOption{kind: optKeepAxis} }
 
@@ -47,72 +69,91 @@ func Descending() OpOption { return OpOption{kind: optDescending} }
 // Exclusive leaves each element out of its own result in a [Scan], which then starts with the identity.
 func Exclusive() OpOption { return OpOption{kind: optExclusive} }
 
+// Correction makes [Variance] divide by the number of elements less n. With 1 it is a sample's variance.
+func Correction(n int) OpOption { return OpOption{kind: optCorrection, number: n} }
+
+// Right makes [SearchSorted] find the place after equal elements, and not before them.
+func Right() OpOption { return OpOption{kind: optRight} }
+
+// TF32 lets a float32 matrix product round its operands to 11 significant bits, which is several
+// times faster on tensor cores. Other devices keep full precision.
+func TF32() OpOption { return OpOption{kind: optTF32} }
+
 type options struct {
-	set  optionKind
-	axis int
+	set        optionKind
+	axes       []int // as they were given
+	correction int
 }
 
 func (o options) has(kind optionKind) bool { return o.set&kind != 0 }
 
-// options checks that each option is of an allowed kind.
-func (c *call) options(opts []OpOption, allowed optionKind) options {
-	o := options{axis: -1}
+// readOptions checks that each option is of an allowed kind.
+func readOptions(c *engine.Call, opts []OpOption, allowed optionKind) options {
+	o := options{axes: []int{-1}}
 	for _, opt := range opts {
-		if opt.kind&allowed == 0 {
-			c.check(refuse(ErrArgument, "%s does not apply", optionNames[opt.kind]))
+		switch name := optionNames[opt.kind]; {
+		case opt.kind&allowed == 0:
+			c.Refuse(ErrArgument, "%s does not apply", name)
+		case o.has(opt.kind & (optAxis | optAxes)):
+			c.Refuse(ErrArgument, "%s is given twice; a reduction takes several axes in one Axes", name)
+		case opt.kind == optAxis:
+			o.axes = []int{opt.number}
+		case opt.kind == optAxes && opt.number > len(opt.axes):
+			c.Refuse(ErrArgument, "Axes has %d axes, and the limit is %d", opt.number, len(opt.axes))
+		case opt.kind == optAxes:
+			o.axes = opt.axes[:opt.number]
+		case opt.kind == optCorrection:
+			o.correction = opt.number
 		}
-		c.require(opt.kind != optAxis || !o.has(optAxis), ErrArgument, "Axis is given twice; work along one axis at a time, or use AllAxes")
-		if o.set |= opt.kind; opt.kind == optAxis {
-			o.axis = opt.axis
-		}
+		o.set |= opt.kind
 	}
-	c.require(o.set&optsAxes != optsAxes && o.set&optsDirection != optsDirection, ErrArgument, "the options contradict each other")
+	agree := bits.OnesCount(uint(o.set&optsManyAxes)) <= 1 && o.set&optsDirection != optsDirection
+	c.Require(agree, ErrArgument, "the options contradict each other")
 	return o
 }
 
-// An axisSplit is a shape around one axis: outer × length × inner.
-type axisSplit struct {
-	before, after        []int
-	outer, length, inner int
+// axesOf is the axes of a shape that the options choose, in rising order.
+func (o options) axesOf(c *engine.Call, shape []int) (axes []int) {
+	if o.has(optAllAxes) {
+		return engine.OtherAxes(len(shape), nil)
+	}
+	for _, given := range o.axes {
+		axis, err := layout.Dense(shape...).Axis(given)
+		c.Check(err)
+		if slices.Contains(axes, axis) {
+			c.Refuse(ErrShape, "%v names axis %d of %v twice", o.axes, axis, shape)
+		}
+		axes = append(axes, axis)
+	}
+	if !c.OK() {
+		return nil
+	}
+	slices.Sort(axes)
+	return axes
 }
 
-// split finds the axis that the options choose. A single value counts as a vector.
-func (c *call) split(shape []int, o options) axisSplit {
-	if o.has(optAllAxes) || len(shape) == 0 {
-		shape = []int{product(shape)}
+// reducing is the axes that a reduction of a shape runs along, and the shape of its result.
+// A single value counts as a vector.
+func (o options) reducing(c *engine.Call, shape []int) (axes, result []int) {
+	if len(shape) == 0 && !o.has(optAllAxes) && len(o.axes) > 0 {
+		_, result = o.reducing(c, []int{1})
+		return nil, result
 	}
-	axis := o.axis
-	if axis < 0 {
-		axis += len(shape)
+	axes = o.axesOf(c, shape)
+	if o.has(optKeepAxis) {
+		return axes, engine.Resized(shape, 1, axes...)
 	}
-	if axis < 0 || axis >= len(shape) {
-		c.check(refuse(ErrShape, "%v has no axis %d", shape, o.axis))
-		axis = 0
-	}
-	before, after := shape[:axis], shape[axis+1:]
-	return axisSplit{before, after, product(before), shape[axis], product(after)}
+	return axes, engine.SizesOf(shape, engine.OtherAxes(len(shape), axes))
 }
 
-// shape is the shape with these sizes in place of the axis.
-func (a axisSplit) shape(sizes ...int) []int { return slices.Concat(a.before, sizes, a.after) }
-
-// turned swaps the last two axes of a batch of matrices, for an operation along the axis.
-func (a axisSplit) turned(v view, rows, columns int) view {
-	v = v.withShape(a.outer, rows, columns).transpose()
-	v.fickle = v.fickle || len(a.after) > 0
-	return v
-}
-
-// rows returns v as a packed matrix whose rows run along the axis, copying it if it must.
-func (c *call) rows(v view, a axisSplit) view {
-	if v.transposed {
-		v = c.pack(v)
+// alongOne returns the one axis that the options choose, and v, which for AllAxes becomes a vector.
+// A single value counts as a vector too.
+func (o options) alongOne(c *engine.Call, v engine.View) (engine.View, int) {
+	if o.has(optAllAxes) || v.Rank() == 0 {
+		v = elementwise.Reshape(c, v, v.Len())
 	}
-	return c.pack(a.turned(v, a.length, a.inner)).withShape(a.outer*a.inner, a.length)
-}
-
-// unrows undoes rows for a matrix of results, whose rows may have another length.
-func (c *call) unrows(v view, a axisSplit) view {
-	length := v.shape[1]
-	return c.pack(a.turned(v, a.inner, length)).withShape(a.shape(length)...)
+	if axes := o.axesOf(c, v.Shape); c.OK() {
+		return v, axes[0]
+	}
+	return v, 0
 }

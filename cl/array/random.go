@@ -1,6 +1,10 @@
 package array
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/clgo-dev/clgo/cl/internal/algo/random"
+)
 
 // A Seed selects a sequence of random numbers. Sequences that differ in either field are
 // independent, so a program can fix Key and count Stream up.
@@ -12,20 +16,19 @@ type Seed struct{ Key, Stream uint64 }
 // The generator is Philox4x32-10, with Key as its key, and the block's number and Stream as the low
 // and high halves of its counter. It is not for cryptography.
 func Uniform[T Number](s *Scope, seed Seed, shape ...int) *Array[T] {
-	return random[T](s, "uniform", "NORMAL=0", seed, shape)
+	return draw[T](s, "uniform", false, seed, shape)
 }
 
 // Normal is random numbers with mean 0 and variance 1, by the Box-Muller transform of [Uniform]'s.
 // Devices agree to within 1e-5 for float32, and 1e-13 for float64.
 func Normal[T float32 | float64](s *Scope, seed Seed, shape ...int) *Array[T] {
-	return random[T](s, "normal", "NORMAL=1", seed, shape)
+	return draw[T](s, "normal", true, seed, shape)
 }
 
-func random[T Number](s *Scope, op, distribution string, seed Seed, shape []int) *Array[T] {
+func draw[T Number](s *Scope, op string, normal bool, seed Seed, shape []int) *Array[T] {
 	c := s.call(op)
-	defer c.end()
-	out := c.alloc(typeOf[T](), slices.Clone(shape)...)
-	k := c.kernels(program{file: "random.cl", t: out.dtype, macros: distribution})["generate"]
-	c.launchItems(k, ceilDiv(out.len(), c.run()), out.len(), out.mem, seed.Key, seed.Stream)
+	defer c.End()
+	out := c.Alloc(typeOf[T](), slices.Clone(shape)...)
+	random.Fill(c, out, normal, seed.Key, seed.Stream)
 	return result[T](c, out)
 }

@@ -4,146 +4,82 @@ import (
 	"cmp"
 	"context"
 	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
 // A Scope is one request: a queue, the arrays made on it, and its first error.
 type Scope struct {
-	state   *scope // arrays refer to this and not to the Scope, so that a dropped one is noticed
+	inner   *engine.Scope // arrays refer to this and not to the Scope, so that a dropped one is noticed
 	cleanup runtime.Cleanup
 }
 
-type scope struct {
-	engine *Engine
-	ctx    context.Context
-	queue  *cl.CommandQueue
-
-	mu     sync.Mutex
-	err    error
-	ended  bool
-	blocks []*block
-	faults *cl.Buffer[int64] // where kernels report a bad index; see fault.go
+func init() {
+	engine.ScopeOf = func(s any) *engine.Scope { return s.(*Scope).state() }
 }
+
+// state is nil for a nil or zero Scope, which counts as one that has ended.
+func (s *Scope) state() *engine.Scope {
+	if s == nil {
+		return nil
+	}
+	return s.inner
+}
+
+// call starts an operation. The caller must call its End.
+func (s *Scope) call(op string) *engine.Call { return s.state().Call(op, s) }
 
 // Begin waits for a free queue, and starts a scope on it. Once ctx has ended, its operations fail.
 func (e *Engine) Begin(ctx context.Context) (*Scope, error) {
-	ctx = cmp.Or(ctx, context.Background())
-	q, err := e.take(ctx)
+	inner, err := e.state().Begin(cmp.Or(ctx, context.Background()))
 	if err != nil {
-		return nil, wrap("begin", err)
+		return nil, engine.Blame("begin", err)
 	}
-	s := &Scope{state: &scope{engine: e, ctx: ctx, queue: q}}
-	s.cleanup = runtime.AddCleanup(s, func(state *scope) {
-		if state.end() {
-			state.engine.abandoned.Add(1)
-		}
-	}, s.state)
+	s := &Scope{inner: inner}
+	s.cleanup = runtime.AddCleanup(s, (*engine.Scope).Abandon, inner)
 	return s, nil
 }
 
-var errEnded = refuse(ErrScope, "the scope is nil or has ended")
-
-// open returns the state, which for a nil or zero Scope is that of an ended one.
-func (s *Scope) open() *scope {
-	if s == nil || s.state == nil {
-		return &scope{ended: true, engine: new(Engine)}
-	}
-	return s.state
-}
-
-// End releases the scope's arrays. It does not block: the queue is lent again once it has drained.
+// End releases the scope's arrays. It does not block. The queue is lent again once it has drained,
+// and the calls that other goroutines have in progress on the scope have returned.
 func (s *Scope) End() {
-	if s.open().end() {
+	if s.state().End() {
 		s.cleanup.Stop()
 	}
 }
 
-func (s *scope) end() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.ended {
-		return false
-	}
-	s.ended = true
-	for _, b := range s.blocks {
-		b.free()
-	}
-	s.blocks = nil
-	s.faults.Release()
-	go s.engine.giveBackWhenDrained(s.queue)
-	return true
-}
-
 // Err is the scope's first error. It does not wait: what only the device can find appears at
 // [Array.Read] or [Scope.Wait].
-func (s *Scope) Err() error {
-	state := s.open()
-	state.mu.Lock()
-	defer state.mu.Unlock()
-	if state.engine.context == nil {
-		return wrap("scope", errEnded)
-	}
-	return state.err
-}
+func (s *Scope) Err() error { return s.state().Err() }
 
 // Wait waits for the scope's operations so far, and returns its first error.
 func (s *Scope) Wait() error {
 	c := s.call("wait")
-	defer c.end()
-	if c.ok() {
-		c.check(c.queue.Wait(c.ctx))
-		c.checkFaults()
-	}
-	return c.err
+	defer c.End()
+	c.Wait()
+	return c.Err()
 }
 
-// Queue is the scope's queue, for kernels of one's own on [Array.Buffer]. It is nil once the scope
-// has ended, and must not be used after that.
-func (s *Scope) Queue() *cl.CommandQueue {
-	state := s.open()
-	state.mu.Lock()
-	defer state.mu.Unlock()
-	if state.ended {
-		return nil
-	}
-	return state.queue
-}
+// Queue is the scope's queue, for commands of one's own on [Array.Buffer]. It is nil once the scope
+// has ended, and must not be used after that. For a kernel, [Scope.Launch] is simpler.
+func (s *Scope) Queue() *cl.CommandQueue { return s.state().Queue() }
 
-// A block is the memory behind an array and its views.
-type block struct {
-	buffer buffer
-	mem    *cl.MemObject
-	engine *Engine
-	scope  *scope // nil for a shared array
-	place  int    // in the scope's blocks, while it is there
-	listed bool   // whether it is there, which the caller's buffer is not; the scope's mu guards both
-	gone   atomic.Bool
-}
-
-func (b *block) free() {
-	b.gone.Store(true)
-	b.engine.bytes.Add(-int64(b.mem.Size()))
-	b.mem.Release()
-}
-
-// release frees the block before its scope's end.
-func (b *block) release() {
-	s := b.scope
-	if s == nil {
-		b.gone.Store(true)
-		b.mem.Release()
-		return
+// Temp runs f, and then releases every array that f made on s, but for the one that it returns,
+// which may be a view or nil. So a loop whose body is a Temp runs in bounded memory.
+//
+// Arrays that other goroutines make on s meanwhile are left alone, even if f started them.
+func Temp[T Value](s *Scope, f func() *Array[T]) (kept *Array[T]) {
+	if f == nil {
+		c := s.call("temp")
+		defer c.End()
+		c.Refuse(ErrArgument, "f is nil")
+		return failed[T](c)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if b.listed && !b.gone.Load() {
-		last := s.blocks[len(s.blocks)-1]
-		s.blocks[b.place], last.place = last, b.place
-		s.blocks = s.blocks[:len(s.blocks)-1]
-		b.free()
-	}
-	b.gone.Store(true)
+	s.state().Temp(func() *engine.Block {
+		kept = f()
+		v, _ := kept.view()
+		return v.Block
+	})
+	return kept
 }

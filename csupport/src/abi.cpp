@@ -272,6 +272,11 @@ clgo_result clgo_read_usage(clgo_id context, clgo_usage* usage) {
   });
 }
 
+uintptr_t clgo_thread() {
+  static thread_local char own;
+  return reinterpret_cast<uintptr_t>(&own);
+}
+
 clgo_result clgo_record(clgo_id context, size_t limit) {
   return barrier(
       [&](clgo_result& out) { out.value = Borrow<Context>(context)->timeline.record(limit); });

@@ -140,7 +140,7 @@ Ref<Event> Kernel::launch(Queue& queue, const clgo_launch_spec& spec, const clgo
   if (spec.rank < 1 || spec.rank > 3) throw Error(CL_INVALID_WORK_DIMENSION, "launch");
   queue.require_peer(*this);
   Command command;
-  command.label = name_.c_str();
+  command.label = (spec.flags & CLGO_LAUNCH_LABEL) != 0 ? blob + spec.label : name_.c_str();
   command.wants_event = (spec.flags & CLGO_LAUNCH_EVENT) != 0;
   if (after.count != 0) command.after = resolve<Event>(after);
   Borrows borrows;  // goes after the lock: it may hold an object's last reference

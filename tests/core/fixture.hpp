@@ -77,7 +77,7 @@ class Core : public testing::Test {
   static clgo_result launch(clgo_id on, clgo_id kernel, clgo_id x, clgo_id y, uint32_t n,
                             const std::vector<clgo_id>& after = {}) {
     constexpr uint64_t kTwo = 0x40000000;  // 2.0f
-    const clgo_launch_spec spec{on, kernel, {}, {4}, {4}, 0, 1, 0};
+    const clgo_launch_spec spec{on, kernel, {}, {4}, {4}, 0, 0, 1, 0};
     const clgo_arg args[] = {{CLGO_ARG_OBJECT, 0, x},
                              {CLGO_ARG_OBJECT, 0, y},
                              {CLGO_ARG_WORD, 4, kTwo},

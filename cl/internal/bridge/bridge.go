@@ -15,3 +15,9 @@ type Type struct {
 
 // ParamType describes a parameter of a *cl.Kernel. Package cl sets it.
 var ParamType func(kernel any, index int) Type
+
+// Label makes a timeline show label for the launches of a *cl.Range. Package cl sets it.
+var Label func(r any, label string)
+
+// Thread identifies the calling thread of the operating system. Package cl sets it.
+var Thread func() uintptr

@@ -54,6 +54,7 @@ func idList(pinner *runtime.Pinner, list []ID) C.clgo_ids {
 	return C.clgo_ids{ids: first[C.clgo_id](list), count: C.size_t(len(list))}
 }
 
+func abiThread() uintptr               { return uintptr(C.clgo_thread()) }
 func abiLoad() result                  { return convert(C.clgo_load()) }
 func abiEntryName(entry uint32) string { return C.GoString(C.clgo_entry_name(C.uint32_t(entry))) }
 func abiShare(id ID) result            { return convert(C.clgo_share(C.clgo_id(id))) }

@@ -10,6 +10,7 @@ var noCore = result{err: &Error{
 	Call:   "this program was built with CGO_ENABLED=0; build it with CGO_ENABLED=1 and a C++ compiler",
 }}
 
+func abiThread() uintptr                                   { return 0 }
 func abiLoad() result                                      { return noCore }
 func abiEntryName(uint32) string                           { return "" }
 func abiShare(ID) result                                   { return noCore }

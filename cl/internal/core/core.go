@@ -102,3 +102,6 @@ func TryDriver(library string) error {
 	}
 	return nil
 }
+
+// Thread identifies the calling thread of the operating system, for as long as it lives.
+func Thread() uintptr { return abiThread() }

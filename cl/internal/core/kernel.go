@@ -25,13 +25,14 @@ type Arg struct {
 const (
 	LaunchEvent  = 1 << iota // return an event
 	LaunchStored             // use the arguments from SetArg
+	LaunchLabel              // the blob has a name for timelines at Label, which ends with a zero
 )
 
 // A Launch is a clgo_launch_spec.
 type Launch struct {
 	Queue, Kernel         ID
 	Offset, Global, Group [3]uintptr
-	LocalRoom             uint64
+	LocalRoom, Label      uint64
 	Rank, Flags           uint32
 }
 

@@ -1,0 +1,81 @@
+// Package index moves elements between a table and a list, by indices along one axis of the table.
+package index
+
+import (
+	"embed"
+	"slices"
+
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
+)
+
+//go:embed index.cl
+var files embed.FS
+
+var source = engine.NewSource(files, "index.cl", nil)
+
+// BadIndex is the message of a kernel that reports an index and a length.
+const BadIndex = "met the index %[1]d, and the length is %[2]d"
+
+// A move pairs each element of a list with an index, and with a line of the table along its axis.
+// The list has the shape of the move, and the other two layouts broadcast to that.
+type move struct {
+	list, indices engine.View
+	lines         engine.View // the start of each line
+	length, step  int         // of a line
+}
+
+// newMove sees the table without its axis, and with this many axes of size 1 in that place.
+func newMove(table engine.View, axis, newAxes int, indices engine.View) move {
+	shape := slices.Replace(slices.Clone(table.Shape), axis, axis+1, slices.Repeat([]int{1}, newAxes)...)
+	strides := slices.Replace(table.Strides(), axis, axis+1, make([]int, newAxes)...)
+	m := move{indices: indices, length: table.Shape[axis], step: table.Stride(axis)}
+	m.lines = table.With(layout.Strided(table.Offset, shape, strides))
+	return m
+}
+
+// byList is the move in which each index stands for all of the table's other axes.
+func byList(table engine.View, axis int, indices engine.View) move {
+	after := table.Rank() - 1 - axis
+	shape := slices.Concat(indices.Shape, slices.Repeat([]int{1}, after))
+	spread := indices.With(layout.Strided(indices.Offset, shape, append(indices.Strides(), make([]int, after)...)))
+	return newMove(table, axis, indices.Rank(), spread)
+}
+
+// Take is the table's elements at the indices along an axis, which gives way to the indices' axes.
+func Take(c *engine.Call, table engine.View, axis int, indices engine.View) engine.View {
+	return byList(table, axis, indices).gather(c)
+}
+
+// TakeAlong takes each element from its own line. The indices have the table's rank, and broadcast
+// with it along the other axes.
+func TakeAlong(c *engine.Call, table engine.View, axis int, indices engine.View) engine.View {
+	return newMove(table, axis, 1, indices).gather(c)
+}
+
+// Put is the reverse of Take along the first axis. list has the shape that Take would give, and
+// neither it nor the indices overlap the table.
+func Put(c *engine.Call, table, indices, list engine.View) {
+	m := byList(table, 0, indices)
+	m.list = list
+	m.run(c, true)
+}
+
+func (m move) gather(c *engine.Call) engine.View {
+	m.list = c.Alloc(m.lines.Type, c.Common(m.lines.Shape, m.indices.Shape)...)
+	m.run(c, false)
+	return m.list
+}
+
+func (m move) run(c *engine.Call, toTable bool) {
+	k := c.Kernels(engine.Program{Source: source, T: m.list.Type.Bits(), Views: 3})["move_by_index"]
+	layouts := []layout.Layout{m.list.Layout, c.Broadcast(m.indices, m.list.Shape).Layout, c.Broadcast(m.lines, m.list.Shape).Layout}
+	n := m.list.Len()
+	if !c.OK() || n == 0 {
+		return
+	}
+	args := c.AppendWalk([]any{n}, engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts)), layouts...)
+	args = append(args, m.list.Mem, m.indices.Mem, engine.Bit(m.indices.Type == dtype.Int64), m.lines.Mem, m.length, m.step, engine.Bit(toTable))
+	c.LaunchRuns(k, n, append(args, c.Faults(BadIndex)...)...)
+}

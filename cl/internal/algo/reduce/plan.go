@@ -1,0 +1,119 @@
+package reduce
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
+)
+
+// A pass reduces each chunk of each line to one value. A line is the elements that make one result.
+// If a line has several chunks, another pass reduces their values.
+type pass struct {
+	along, kept   []layout.Dim // the axes of a line, and those from line to line
+	length, lines int
+	chunk, chunks int
+	across        bool // neighbouring lines lie closer in memory than a line's neighbouring elements
+	team          int  // how many work-items share a chunk: a power of two
+}
+
+// A planner decides how a pass is shared out.
+type planner struct {
+	engine.Target
+	anyOrder    bool // whether a line's elements may be taken in any order
+	countsTurns bool // whether the kernel takes an element's turn in the walk for its index
+	steps       int  // the most that one running result may take
+}
+
+const (
+	// maxSteps keeps a compensated sum accurate; see accumulate in op.h.
+	maxSteps = 1 << 14
+	// treeSteps keeps the user's operators, which are not compensated, in a tree.
+	treeSteps = 256
+	// serialLanes is how many running results a CPU keeps along a line, as vectors.
+	serialLanes = 32
+)
+
+// plan takes the layouts of the walk, of which the first is the result's.
+func (p planner) plan(layouts []layout.Layout, axes []int) pass {
+	var made pass
+	dims := layout.Dims(layouts...)
+	for i, d := range dims {
+		if slices.Contains(axes, len(dims)-1-i) {
+			made.along = append(made.along, d)
+		} else {
+			made.kept = append(made.kept, d)
+		}
+	}
+	if layout.Steps(made.along) == 0 { // empty layouts have no strides, but the result is not empty
+		inResult := make([]int, len(layouts))
+		inResult[0] = 1
+		made.along = []layout.Dim{{Size: 0, Strides: make([]int, len(layouts))}}
+		made.kept = []layout.Dim{{Size: layout.Steps(made.kept), Strides: inResult}}
+	}
+	inInputs := func(d layout.Dim) int { return d.Distance(1, len(layouts)) }
+	if p.anyOrder && !p.countsTurns {
+		layout.Sort(made.along, inInputs)
+	}
+	made.along = engine.AtLeastOne(layout.Merge(made.along), len(layouts))
+	made.kept = layout.Merge(layout.Sort(made.kept, inInputs))
+	made.length, made.lines = layout.Steps(made.along), layout.Steps(made.kept)
+	made.across = len(made.kept) > 0 && inInputs(made.kept[0]) < inInputs(made.along[0])
+	if p.Serial {
+		p.shareAmongCores(&made)
+	} else {
+		p.shareAmongTeams(&made)
+	}
+	made.chunks = max(engine.CeilDiv(made.length, made.chunk), 1)
+	return made
+}
+
+func (p planner) shareAmongCores(made *pass) {
+	const tasksPerUnit, leastSteps = 32, 256
+	// Going across also spares short lines a loop each.
+	if short := made.along[0].Size; short < serialLanes && len(made.kept) > 0 && made.kept[0].Size > short {
+		made.across = true
+	}
+	made.team, made.chunk = 1, p.steps
+	if made.across {
+		steps := made.length * made.lines / (p.Units * tasksPerUnit * p.Band())
+		made.chunk = min(max(steps, leastSteps), p.steps)
+	}
+}
+
+func (p planner) shareAmongTeams(made *pass) {
+	const (
+		itemsPerUnit = 16384 // several rounds of what a unit holds at once
+		leastSteps   = 128   // so that the chunks' values are under 1% of the input
+		leastShare   = 16    // the elements for which one more member pays
+		coalesced    = 32    // the neighbouring items that should read neighbouring elements
+	)
+	largest := engine.GroupItems
+	if made.across {
+		largest /= powerOfTwo(2*min(made.kept[0].Size, coalesced) - 1)
+	}
+	made.team = 1
+	if p.anyOrder {
+		made.team = min(powerOfTwo(made.length/leastShare), largest)
+	}
+	steps := powerOfTwo(2 * made.length * made.lines / (p.Units * itemsPerUnit))
+	made.chunk = made.team * min(max(steps, leastSteps), p.steps)
+}
+
+// powerOfTwo is the largest that is not above n, or 1.
+func powerOfTwo(n int) int { return 1 << (bits.Len(uint(max(n, 1))) - 1) }
+
+// dims is the axes of the kernel's walk.
+func (p pass) dims() []layout.Dim { return slices.Concat(p.along, p.kept) }
+
+// args is the arguments for PASS_PARAMETERS in pass.h.
+func (p pass) args(c *engine.Call, tasks int, layouts []layout.Layout) []any {
+	args := []any{tasks, p.length, p.lines, p.chunk, len(p.along), bits.TrailingZeros(uint(p.team)), engine.Bit(p.across)}
+	return c.AppendWalk(args, p.dims(), layouts...)
+}
+
+// resultLayout is the layout of a dense result, seen in the shape of the input.
+func resultLayout(c *engine.Call, shape, axes []int) layout.Layout {
+	return c.Broadcast(engine.View{Layout: layout.Dense(engine.Resized(shape, 1, axes...)...)}, shape).Layout
+}

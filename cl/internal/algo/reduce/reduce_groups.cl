@@ -1,0 +1,53 @@
+// One pass of a reduction of FORMULA, for GPUs. The members of a team take the elements of a chunk
+// in turn, by vectors where they can, and then join their results. Nothing depends on timing, so
+// the result repeats exactly.
+#include "formula.h"
+#include "op.h"
+#include "pass.h"
+
+// Whether every input has whole vectors along the line.
+INLINE bool has_vectors(Place line, Place step) {
+  bool all = true;
+  FOR_VIEWS(view) all &= view == 0 || has_vector(line, step, 4, view);
+  return all;
+}
+
+// A member's share of a chunk, whose start is a multiple of four.
+INLINE T reduce_share(Inputs in, const Walk* walk, Chunk c, int line_axes, int number, int team) {
+  const Place step = step_along(walk, 0), first = moved(c.line, step, c.start);
+  const int count = c.end - c.start;
+  T total = identity(), error = 0;
+  if (line_axes > 1) {
+#pragma nounroll
+    for (int i = number; i < count; i += team) {
+      const Place at = seek(walk, c.line, 0, line_axes, c.start + i);
+      accumulate(&total, &error, formula_at(in, at, step, 0));
+    }
+    return settled(total, error);
+  }
+
+  const int in_vectors = has_vectors(c.line, step) ? count & ~3 : 0;
+  UNROLLED_BY_4 for (int i = 4 * number; i < in_vectors; i += 4 * team) {
+    T x[4];
+    formula4_at(x, in, moved(first, unit_step(), i), step, 4, true);
+    accumulate(&total, &error, combine(combine(x[0], x[1]), combine(x[2], x[3])));
+  }
+  UNROLLED_BY_4 for (int i = in_vectors + number; i < count; i += team) {
+    accumulate(&total, &error, formula_at(in, first, step, i));
+  }
+  return settled(total, error);
+}
+
+GROUP(ITEMS) reduce_teams(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
+  local T shared[ITEMS];
+  const Inputs in = {INPUTS(AS_NAME)};
+  const Walk walk = WALK;
+  const Member member = member_of_team(team_bits, across);
+  const Chunk c = chunk_at(&walk, member.task, length, lines, chunk, line_axes);
+  T total = identity();
+  if (member.task < tasks) {
+    total = reduce_share(in, &walk, c, line_axes, member.number, 1 << team_bits);
+  }
+  JOIN_TEAM(combine, total, shared, member, team_bits)
+  if (member.task < tasks && member.number == 0) out[c.result] = total;
+}

@@ -1,0 +1,91 @@
+// Package segment reduces groups of rows: those between offsets, and those with equal indices.
+// Work is shared out by rows, so one huge group, or many empty ones, cost no more. No result
+// depends on timing, and each group is combined in the order of its rows.
+package segment
+
+import (
+	"embed"
+
+	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
+)
+
+//go:embed *.cl *.h
+var files embed.FS
+
+var source = engine.NewSource(files, "segment.cl", nil)
+
+// The rows that one work-item takes.
+const serialChunk, groupChunk = 1024, 32
+
+const (
+	badOffset     = "offset %[1]d is %[2]d, which is out of range for %[3]d rows"
+	fallingOffset = "offset %[1]d is %[2]d, which is below the %[3]d before it"
+)
+
+func program(op engine.Op, t dtype.Type) engine.Program {
+	return engine.Program{Source: source, T: t, Op: op, Views: 2}
+}
+
+// A grouping says which segment each row belongs to, by keys or by offsets. Both never fall.
+// All three are packed vectors, or have no memory.
+type grouping struct {
+	keys    engine.View // the segment of each row, in 32 bits
+	offsets engine.View // the first row of each segment, and the end of the last
+	order   engine.View // where each row is in the input, as int32, unless they are in order
+}
+
+// ByOffsets reduces the rows between each offset and the next. order, unless it has no memory, is a
+// new vector of int32 that lists the rows.
+func ByOffsets(c *engine.Call, op engine.Op, rows, offsets, order engine.View) engine.View {
+	segments := offsets.Len() - 1
+	c.Indexable(segments)
+	offsets = elementwise.Pack(c, offsets)
+	out := c.Alloc(rows.Type, engine.Resized(rows.Shape, segments, 0)...)
+	kernels := c.Kernels(program(op, rows.Type))
+	args := []any{offsets.Len(), offsets.Mem, offsets.Offset, isWide(offsets), rows.Shape[0]}
+	c.LaunchRuns(kernels["check_offsets"], offsets.Len(), append(args, c.Faults(badOffset, fallingOffset)...)...)
+	c.LaunchRuns(kernels["fill_with_identity"], out.Len(), out.Len(), out.Mem)
+	combineInto(c, kernels["combine_segments"], out, rows, grouping{offsets: offsets, order: order})
+	return out
+}
+
+// combineInto combines each row of out with its segment, by the method of segment.cl.
+func combineInto(c *engine.Call, k *engine.Kernel, out, rows engine.View, g grouping) {
+	if !c.OK() || rows.Len() == 0 || out.Len() == 0 {
+		return
+	}
+	count, chunk := rows.Shape[0], groupChunk
+	if c.Serial {
+		chunk = serialChunk
+	}
+	layouts := []layout.Layout{c.Index(out, 0, 0).Layout, c.Index(rows, 0, 0).Layout}
+	dims := engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts))
+	columns, chunks := layout.Steps(dims), engine.CeilDiv(count, chunk)
+	bands := columns / dims[0].Size * engine.CeilDiv(dims[0].Size, c.Band())
+
+	var ends, endKeys engine.View
+	if chunks > 1 {
+		ends, endKeys = c.Alloc(rows.Type, engine.Resized(rows.Shape, 2*chunks, 0)...), c.Alloc(dtype.Int32, 2*chunks)
+	}
+	args := c.AppendWalk([]any{chunks * bands, count, columns, chunk, bands}, dims, layouts...)
+	args = append(args, out.Mem, out.Stride(0), out.Shape[0], rows.Mem, rows.Stride(0), memOf(g.order),
+		memOf(g.keys), memOf(g.offsets), g.offsets.Offset, isWide(g.offsets), memOf(ends), memOf(endKeys))
+	c.LaunchItems(k, chunks*bands, append(args, c.Faults(badOffset)...)...)
+	if chunks > 1 {
+		combineInto(c, k, out, ends, grouping{keys: endKeys})
+		c.Drop(ends, endKeys)
+	}
+}
+
+// memOf is a kernel's pointer, which is null for a view without memory.
+func memOf(v engine.View) any {
+	if v.Block == nil {
+		return nil
+	}
+	return v.Mem
+}
+
+func isWide(indices engine.View) int { return engine.Bit(indices.Type == dtype.Int64) }

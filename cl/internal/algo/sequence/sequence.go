@@ -1,0 +1,19 @@
+// Package sequence makes evenly spaced numbers.
+package sequence
+
+import (
+	"embed"
+
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+)
+
+//go:embed range.cl
+var files embed.FS
+
+var source = engine.NewSource(files, "range.cl", nil)
+
+// Fill sets element i of a new array to start + i*step. Both have the array's type.
+func Fill(c *engine.Call, out engine.View, start, step any) {
+	k := c.Kernels(engine.Program{Source: source, T: out.Type})["range"]
+	c.LaunchRuns(k, out.Len(), out.Len(), out.Mem, start, step)
+}

@@ -1,0 +1,126 @@
+// Package topk finds the k best elements of each row of a matrix, in the order of key.h.
+package topk
+
+import (
+	"embed"
+
+	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
+	"github.com/clgo-dev/clgo/cl/internal/algo/sort"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+)
+
+//go:embed *.cl *.h
+var files embed.FS
+
+const (
+	// MaxSelected is the largest k that is selected without a sort.
+	MaxSelected = 1024
+	// MaxDirectRow is the longest row that is never divided into blocks.
+	MaxDirectRow = 8192
+
+	maxHeapRow = 64 // the longest row that one work-item takes on a device with groups
+
+	// A block has 1 << shift elements.
+	minShift = 5
+	maxShift = 8
+
+	tile         = 4096 // the elements in which a group finds the best of each block
+	blocksPerRun = 64   // the blocks in which a serial work-item does
+)
+
+var source = engine.NewSource(files, "topk.cl", engine.Constants{"MAX_SELECTED": MaxSelected, "TILE": tile, "BLOCKS_PER_RUN": blocksPerRun})
+
+// A job takes a packed matrix whose rows have at least k elements. Running it sets top and indices.
+type job struct {
+	rows         engine.View
+	k            int
+	large        bool // whether the user's k, which may be past the length, is above MaxSelected
+	descending   bool
+	top, indices engine.View
+}
+
+var algorithm = engine.Algorithm[*job]{Name: "top-k", Strategies: []engine.Strategy[*job]{
+	{
+		Name:     "selecting",
+		Serves:   func(_ engine.Target, j *job) bool { return !j.large },
+		Programs: func(_ engine.Target, j *job) []engine.Program { return []engine.Program{j.program()} },
+		Run:      func(c *engine.Call, j *job) { j.top, j.indices = j.bySelection(c, j.rows) },
+	},
+	{
+		Name:   "sorting",
+		Serves: func(_ engine.Target, j *job) bool { return j.large },
+		Programs: func(t engine.Target, j *job) []engine.Program {
+			// A large k also warms the engine for a small one.
+			return append(sort.Programs(t, sort.WithColumns(j.rows)),
+				elementwise.CopyProgram(j.rows.Type), elementwise.CopyProgram(dtype.Int32), j.program())
+		},
+		Run: bySorting,
+	},
+}}
+
+// Rows returns the best k of each row of a packed matrix, or all of a shorter row, and their columns.
+func Rows(c *engine.Call, rows engine.View, k int, descending bool) (top, indices engine.View) {
+	j := &job{rows: rows, k: min(k, rows.Shape[1]), large: k > MaxSelected, descending: descending, top: rows, indices: rows}
+	c.Indexable(rows.Shape[1])
+	algorithm.Run(c, j)
+	return j.top, j.indices
+}
+
+func (j *job) program() engine.Program { return engine.Program{Source: source, T: j.rows.Type} }
+
+// blockShift chooses the size of blocks, or is zero if a row is too short to gain from them. It
+// balances the two selections that follow: among all blocks, and among the elements of k blocks.
+func (j *job) blockShift(length int) int {
+	if length <= max(MaxDirectRow, 4*j.k<<minShift) {
+		return 0
+	}
+	shift := minShift
+	for shift < maxShift && j.k<<(2*(shift+1)) <= length {
+		shift++
+	}
+	return shift
+}
+
+// bySelection is the method that topk.cl describes.
+func (j *job) bySelection(c *engine.Call, rows engine.View) (top, indices engine.View) {
+	count, length := rows.Shape[0], rows.Shape[1]
+	top, indices = c.Alloc(rows.Type, count, j.k), c.Alloc(dtype.Int32, count, j.k)
+	if top.Len() == 0 || !c.OK() {
+		return top, indices
+	}
+	kernels, shift := c.Kernels(j.program()), j.blockShift(length)
+	args := []any{count, top.Mem, indices.Mem, rows.Mem, rows.Offset, length, j.k, engine.Bit(j.descending), shift}
+	if shift == 0 {
+		args = append(args, nil, nil)
+	} else {
+		bests, blocks := j.bySelection(c, j.bestOfBlocks(c, kernels["best_of_blocks"], rows, shift))
+		args = append(args, bests.Mem, blocks.Mem)
+	}
+	if c.Serial || length <= maxHeapRow {
+		c.LaunchItems(kernels["select_by_heap"], count, args...)
+	} else {
+		c.Launch(kernels["select_by_group"], count, args...)
+	}
+	return top, indices
+}
+
+// bestOfBlocks returns the best element of each block of each row.
+func (j *job) bestOfBlocks(c *engine.Call, k *engine.Kernel, rows engine.View, shift int) engine.View {
+	count, length := rows.Shape[0], rows.Shape[1]
+	blocks := engine.CeilDiv(length, 1<<shift)
+	bests := c.Alloc(rows.Type, count, blocks)
+	tasks := count * engine.CeilDiv(length, tile)
+	if c.Serial {
+		tasks = count * engine.CeilDiv(blocks, blocksPerRun)
+	}
+	c.LaunchItems(k, tasks*c.Items(), tasks, bests.Mem, rows.Mem, rows.Offset, length, shift, blocks, engine.Bit(j.descending))
+	return bests
+}
+
+// bySorting sorts each row, and keeps its start.
+func bySorting(c *engine.Call, j *job) {
+	sorted := sort.Rows(c, sort.WithColumns(j.rows), j.descending)
+	j.top = elementwise.Copy(c, c.Slice(sorted.Keys, 1, 0, j.k))
+	j.indices = elementwise.Copy(c, c.Slice(sorted.Values, 1, 0, j.k))
+}

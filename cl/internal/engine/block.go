@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/bridge"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
+)
+
+// A Block is the memory behind an array and its views.
+type Block struct {
+	Mem   *cl.MemObject // the field of a cl.Buffer
+	scope *Scope        // nil for a shared array
+	owned bool          // false for a buffer of the user's, which the scope never frees
+	gone  atomic.Bool
+
+	// The scope's mu guards these.
+	place int   // in the scope's blocks
+	temp  *temp // what frees it before the scope's end, if anything does
+}
+
+// IsShared reports whether the memory outlives scopes.
+func (b *Block) IsShared() bool { return b.scope == nil }
+
+// Typed is the whole of a block as elements of T. A cl.Buffer of any type is just its MemObject.
+func Typed[T any](b *Block) *cl.Buffer[T] { return (*cl.Buffer[T])(unsafe.Pointer(b.Mem)) }
+
+// free gives the memory back to the pool. The caller holds the scope's mu, and updates its list.
+func (b *Block) free() {
+	b.gone.Store(true)
+	if !b.scope.aside {
+		b.scope.engine.bytes.Add(-int64(b.Mem.Size()))
+	}
+	b.Mem.Release()
+}
+
+// Release frees the block before its scope's end.
+func (b *Block) Release() {
+	if b.IsShared() {
+		b.gone.Store(true)
+		b.Mem.Release()
+		return
+	}
+	b.scope.mu.Lock()
+	defer b.scope.mu.Unlock()
+	b.scope.remove(b)
+}
+
+// remove is Release for a caller that holds mu.
+func (s *Scope) remove(b *Block) {
+	if b.gone.Swap(true) || !b.owned {
+		return
+	}
+	last := len(s.blocks) - 1
+	s.blocks[b.place] = s.blocks[last]
+	s.blocks[b.place].place = b.place
+	s.blocks[last] = nil
+	s.blocks = s.blocks[:last]
+	b.free()
+}
+
+// Alloc makes a dense array whose contents are undefined, and which lasts until the call's end.
+// It keeps the slice of the shape.
+func (c *Call) Alloc(t dtype.Type, shape ...int) View {
+	v := View{Block: &Block{}, Layout: layout.Dense(shape...), Type: t}
+	n, err := layout.Count(shape)
+	c.Check(err)
+	q := c.queue()
+	if q == nil {
+		return v
+	}
+	s, bytes := c.scope, n*t.Size()
+	counted := int64(bytes * Bit(!s.aside))
+	if err := s.engine.reserve(counted); err != nil {
+		c.Check(err)
+		return v
+	}
+	buffer, err := cl.PooledBuffer[byte](q, bytes)
+	if err != nil {
+		s.engine.bytes.Add(-counted)
+		c.Check(err)
+		return v
+	}
+	v.Mem, v.scope, v.owned = buffer.Mem(), s, true
+	s.mu.Lock()
+	v.place = len(s.blocks)
+	s.blocks = append(s.blocks, v.Block)
+	s.mu.Unlock()
+	if c.first == nil {
+		c.first = v.Block
+	} else {
+		c.more = append(c.more, v.Block)
+	}
+	return v
+}
+
+// AllocShared makes a dense array that outlives scopes. The caller releases it if the call fails.
+func (c *Call) AllocShared(t dtype.Type, shape ...int) View {
+	v := View{Block: &Block{}, Layout: layout.Dense(shape...), Type: t}
+	if c.OK() {
+		buffer, err := cl.NewBuffer[byte](c.scope.engine.Context, v.Len()*t.Size(), bridge.Unfilled)
+		c.Check(err)
+		v.Mem = buffer.Mem()
+	}
+	return v
+}
+
+// Borrow is a dense array over the memory of a cl.Buffer, which stays the user's.
+func (c *Call) Borrow(mem *cl.MemObject, t dtype.Type, shape ...int) View {
+	if c.OK() && (mem == nil || mem.Context() != c.scope.engine.Context) {
+		c.Refuse(ErrArgument, "the buffer is nil, or of another context")
+	}
+	return View{Block: &Block{Mem: mem, scope: c.scope}, Layout: layout.Dense(shape...), Type: t}
+}
+
+// disown takes a block off the call's list, and reports whether it was there.
+func (c *Call) disown(b *Block) bool {
+	if b != nil && b == c.first {
+		c.first = nil
+		return true
+	}
+	i := slices.Index(c.more, b)
+	if i >= 0 {
+		c.more = slices.Delete(c.more, i, i+1)
+	}
+	return i >= 0
+}
+
+// Drop frees scratch memory before the call's end. It leaves be what the call did not make.
+func (c *Call) Drop(views ...View) {
+	for _, v := range views {
+		if c.disown(v.Block) {
+			v.Release()
+		}
+	}
+}
+
+// Result hands v to the user, for the rest of the scope, unless the call has failed.
+func (c *Call) Result(v View) (View, error) {
+	if !c.OK() {
+		return View{}, c.err
+	}
+	if c.disown(v.Block) && c.inTemp {
+		c.scope.addToTemp(v.Block)
+	}
+	return v, nil
+}

@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"math"
+	"runtime"
+)
+
+// A Call is one operation in progress. After its first failure every method does nothing, and
+// returns views that have a shape but no memory, so an algorithm need not check each step.
+type Call struct {
+	Target
+	scope   *Scope
+	owner   any // keeps the user's handle of the scope from the collector
+	op      string
+	err     error
+	entered bool // whether the scope counts this call
+	inTemp  bool // whether any goroutine is in a Temp of the scope
+
+	// What End releases, unless Result takes it. The first is apart so that most calls need no slice.
+	first *Block
+	more  []*Block
+}
+
+// Call starts an operation, which errors and timelines know as op. The caller must call End.
+// A nil scope counts as one that has ended.
+func (s *Scope) Call(op string, owner any) *Call {
+	c := &Call{scope: s, owner: owner, op: op} // on the caller's stack, since this function inlines
+	c.begin()
+	return c
+}
+
+func (c *Call) begin() {
+	if c.scope != nil {
+		c.scope.enter(c)
+	}
+	if !c.entered {
+		c.Check(errEnded)
+		return
+	}
+	c.Check(c.scope.engine.Err())
+	c.Check(c.scope.ctx.Err())
+}
+
+// End frees the call's scratch memory.
+func (c *Call) End() {
+	if c.first != nil {
+		c.first.Release()
+	}
+	for _, b := range c.more {
+		b.Release()
+	}
+	if c.entered {
+		c.scope.leave()
+	}
+	runtime.KeepAlive(c.owner)
+}
+
+// OK reports whether neither the call nor its scope has failed so far.
+func (c *Call) OK() bool { return c.err == nil }
+
+// Err is the scope's first error, as far as the call has seen.
+func (c *Call) Err() error { return c.err }
+
+// Check makes err, unless it is nil, the error of the call and of its scope.
+func (c *Call) Check(err error) {
+	if err != nil && c.OK() {
+		c.err = c.scope.fail(Blame(c.op, err))
+	}
+}
+
+// Refuse fails the call with an error of a kind.
+func (c *Call) Refuse(kind error, format string, args ...any) {
+	if c.OK() {
+		c.Check(Refuse(kind, format, args...))
+	}
+}
+
+// Require fails the call unless a condition holds. It reports whether the call is still well.
+func (c *Call) Require(holds bool, kind error, format string, args ...any) bool {
+	if !holds {
+		c.Refuse(kind, format, args...)
+	}
+	return c.OK()
+}
+
+// Indexable requires that int32 indices can hold a length.
+func (c *Call) Indexable(length int) bool {
+	return c.Require(length <= math.MaxInt32, ErrIndex, "int32 indices cannot hold the length %d", length)
+}

@@ -1,0 +1,229 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
+	"github.com/clgo-dev/clgo/cl/internal/expr"
+)
+
+// A Kernel knows its group size, which its source fixes with GROUP.
+type Kernel struct {
+	*cl.Kernel
+	Name  string
+	Group int
+}
+
+// Kernels is a program's kernels by name.
+type Kernels map[string]*Kernel
+
+func (kernels Kernels) release() {
+	for _, k := range kernels {
+		k.Release()
+	}
+}
+
+// A programKey is a program, and the traits of a target that change its source.
+type programKey struct {
+	Program
+	serial bool
+	nvidia int
+}
+
+// A compiled is the outcome of a compilation, once ready is closed.
+type compiled struct {
+	ready   chan struct{}
+	kernels Kernels
+	err     error
+}
+
+func (p *compiled) release() {
+	<-p.ready
+	p.kernels.release()
+}
+
+// Kernels waits for a program, and returns its kernels, or none if the call fails.
+func (c *Call) Kernels(p Program) Kernels {
+	if !c.OK() {
+		return nil
+	}
+	built := c.scope.engine.compiled(&p, &c.Target)
+	if !c.await(built) {
+		return nil
+	}
+	c.Check(built.err)
+	return built.kernels
+}
+
+// await waits for a compilation, and reports false if the call fails first.
+func (c *Call) await(built *compiled) bool {
+	select {
+	case <-built.ready:
+		return c.OK()
+	default:
+	}
+	select {
+	case <-built.ready:
+	case <-c.scope.done:
+		c.Check(errEnded)
+	case <-c.scope.ctx.Done():
+		c.Check(c.scope.ctx.Err())
+	}
+	return c.OK()
+}
+
+// Kernels compiles a program outside any scope, so that a test can lend it to another engine.
+func (e *Engine) Kernels(p Program, t Target) (Kernels, error) {
+	built := e.compiled(&p, &t)
+	<-built.ready
+	return built.kernels, built.err
+}
+
+// compiled starts the compilation if it is new. It runs on, whatever becomes of the request.
+func (e *Engine) compiled(p *Program, t *Target) *compiled {
+	e.mu.RLock()
+	built := e.programs[programKey{*p, t.Serial, t.NVIDIA}]
+	e.mu.RUnlock()
+	if built != nil {
+		return built
+	}
+	return e.startCompiling(*p, *t)
+}
+
+// retryAfter is how long an optional program rests after a failure that may pass.
+const retryAfter = time.Minute
+
+func (e *Engine) startCompiling(p Program, t Target) *compiled {
+	key := programKey{p, t.Serial, t.NVIDIA}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if built := e.programs[key]; built != nil {
+		return built
+	}
+	built := &compiled{ready: make(chan struct{}), err: e.Err()}
+	if built.err != nil {
+		close(built.ready)
+		return built
+	}
+	e.programs[key] = built
+	go func() {
+		defer close(built.ready)
+		built.kernels, built.err = e.Compile(p, t)
+		switch {
+		case built.err == nil || lasts(built.err):
+		case p.Optional:
+			time.AfterFunc(retryAfter, func() { e.forget(key) })
+		default:
+			e.forget(key)
+		}
+	}()
+	return built
+}
+
+func (e *Engine) forget(key programKey) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.programs, key)
+}
+
+// lasts reports whether a program would fail again. A compiler also fails for reasons that pass,
+// such as a full disk, but then it does not point at a line of the source.
+func lasts(err error) bool {
+	var log cl.BuildError
+	errors.As(err, &log)
+	inSource := func(d cl.Diagnostic) bool {
+		ours := d.File == "<defines>" || !strings.ContainsAny(d.File, `/\<`) && d.File != ""
+		return d.Severity == "error" && ours
+	}
+	return errors.Is(err, ErrWrongResult) || slices.ContainsFunc(log.Diagnostics(), inSource)
+}
+
+// Supports fails the call if the device cannot compute in a type.
+func (c *Call) Supports(t dtype.Type) {
+	if c.OK() && t.NeedsFloat64() && !c.Float64 {
+		c.Check(c.scope.engine.lacksFloat64())
+	}
+}
+
+func (e *Engine) lacksFloat64() error {
+	return fmt.Errorf("%w: %s has no float64; use float32", cl.ErrUnsupported, e.Device.Name())
+}
+
+func (e *Engine) compileOnDevice(p Program, t Target) (Kernels, error) {
+	kernels, err := e.build(p, t)
+	if err == nil && t.Serial {
+		err = e.Aside(context.Background(), "prime", kernels.prime)
+	}
+	if err == nil && p.Prober != nil {
+		err = e.Aside(context.Background(), "probe", func(c *Call) { p.Prober.Probe(c, kernels) })
+	}
+	if err != nil {
+		kernels.release()
+		if blamed, ok := err.(*opError); ok { // the operation that needs the program names itself
+			err = blamed.cause
+		}
+		return nil, err
+	}
+	return kernels, nil
+}
+
+func (e *Engine) build(p Program, t Target) (Kernels, error) {
+	options, err := p.Options(t)
+	if errors.Is(err, expr.ErrNeedsFloat64) {
+		return nil, e.lacksFloat64()
+	} else if err != nil {
+		return nil, err
+	}
+	built, err := e.Context.BuildFS(context.Background(), p.Source, p.Source.Name, options...)
+	if err != nil {
+		return nil, err
+	}
+	defer built.Release()
+	all, err := built.CreateKernels()
+	kernels := Kernels{}
+	for name, k := range all {
+		group, groupErr := k.CompileWorkGroupSize(e.Device)
+		err = errors.Join(err, groupErr)
+		// PoCL-Remote does not report the size, which for every portable kernel is ITEMS.
+		kernels[name] = &Kernel{k, name, cmp.Or(group[0], t.Items())}
+	}
+	if err != nil {
+		kernels.release()
+		return nil, err
+	}
+	return kernels, nil
+}
+
+// The vectors that kernels take as values.
+var vectorTypes = map[string]reflect.Type{
+	"long4": reflect.TypeFor[[4]int64](), "long8": reflect.TypeFor[[8]int64](), "int8": reflect.TypeFor[[8]int32](),
+	"float2": reflect.TypeFor[complex64](), "double2": reflect.TypeFor[complex128](), "ulong2": reflect.TypeFor[[2]uint64](),
+}
+
+// prime launches each kernel with no work, because PoCL finishes compiling one at its first launch.
+func (kernels Kernels) prime(c *Call) {
+	for _, k := range kernels {
+		count, err := k.NumArgs()
+		c.Check(err)
+		args := make([]any, count)
+		for i := range args {
+			info, err := k.ArgInfo(i)
+			c.Check(err)
+			if vector := vectorTypes[info.TypeName]; vector != nil {
+				args[i] = reflect.Zero(vector).Interface()
+			} else if info.Address == cl.AddressPrivate {
+				args[i] = 0
+			}
+		}
+		c.Launch(k, 1, args...)
+	}
+	c.Wait()
+}

@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/opencl"
+)
+
+// A Target is the traits of a device that decide among an algorithm's strategies.
+type Target struct {
+	// Serial devices, such as CPUs, get work-groups of one item, which loops over a long run.
+	// Others get groups of up to GroupItems that share up to 32 KiB of local memory.
+	Serial bool
+	// NVIDIA is the compute capability, such as 90, of a device that takes inline PTX and keeps
+	// every started group running. It is zero for any other.
+	NVIDIA  int
+	Units   int // compute units
+	Float64 bool
+
+	hasGroups bool   // whether the device could run the kernels that are not serial
+	forced    string // the name of a strategy; see Forcing
+}
+
+// The names of the strategies that most algorithms have.
+const (
+	Serial = "serial"
+	Groups = "groups"
+)
+
+const (
+	// GroupItems is the size of a work-group on a device that is not serial.
+	GroupItems = 256
+	// MaxSerialItems is the largest serial grid. PoCL compiles a kernel a second time for a grid of
+	// 65,535 items or more.
+	MaxSerialItems = 1 << 15
+
+	groupMemory = 32 << 10
+)
+
+// TargetOf finds a device's traits.
+func TargetOf(d *cl.Device) Target {
+	t := Target{
+		Units:     max(d.MaxComputeUnits(), 1),
+		Float64:   d.DoubleFPConfig() != 0,
+		hasGroups: d.MaxWorkGroupSize() >= GroupItems && d.LocalMemSize() >= groupMemory,
+	}
+	t.Serial = d.Type()&cl.DeviceTypeGPU == 0 || !t.hasGroups
+	if strings.HasPrefix(d.Platform().Name(), "NVIDIA") && !t.Serial {
+		major, _ := d.GetInfoUint(opencl.CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
+		minor, _ := d.GetInfoUint(opencl.CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)
+		if major >= 7 { // the first with the synchronising forms of the warp instructions
+			t.NVIDIA = int(10*major + minor)
+		}
+	}
+	return t
+}
+
+// Forcing is the target on which the strategies of one name run at every size, for tests. Serial
+// and Groups also switch all kernels to that form. It reports false if the device cannot run them.
+func (t Target) Forcing(name string) (Target, bool) {
+	if name == Groups && !t.hasGroups {
+		return t, false
+	}
+	if name == Serial || name == Groups {
+		t.Serial, t.NVIDIA = name == Serial, 0
+	}
+	t.forced = name
+	return t, true
+}
+
+// Items is the size of a work-group whose items do not cooperate. Kernels have it as ITEMS.
+func (t Target) Items() int {
+	if t.Serial {
+		return 1
+	}
+	return GroupItems
+}
+
+// Run is how many consecutive elements such an item takes. Kernels have it as RUN.
+func (t Target) Run() int {
+	if t.Serial {
+		return 1 << 14
+	}
+	return Quad
+}
+
+// Quad is the elements of the vectors that GPU kernels load and store. One starts at a multiple of it.
+const Quad = 4
+
+// Band is how many neighbouring columns an item takes down a matrix. Kernels have it as BAND_WIDTH.
+func (t Target) Band() int {
+	if t.Serial {
+		return 64
+	}
+	return 1
+}
+
+// CeilDiv is a / b, rounded up.
+func CeilDiv(a, b int) int { return (a + b - 1) / b }
+
+// Bit is a bool as a kernel or a macro takes it.
+func Bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/clgo-dev/clgo/cl/internal/layout"
+)
+
+// MaxAxes is how many axes a kernel can walk, once those that can be merged have been.
+const MaxAxes = 8
+
+// OpenCL promises only 1,024 bytes of arguments. Past this many views, their strides have 32 bits.
+const maxWideViews = 9
+
+// defineWalk makes the macros of headers/walk.h.
+func defineWalk(m *macros, views int) {
+	if views == 0 {
+		return
+	}
+	var each []string
+	for view := range views {
+		each = append(each, fmt.Sprintf("X(%d)", view))
+	}
+	m.define("MAX_AXES", MaxAxes)
+	m.define("VIEWS", views)
+	m.define("EACH_VIEW(X)", strings.Join(each, " "))
+	if views <= maxWideViews {
+		m.define("STRIDES", "long8")
+	} else {
+		m.define("STRIDES", "int8")
+	}
+}
+
+// TooWide reports whether a kernel cannot take the strides of d. That needs many views, and one of
+// them with neighbours that lie 2^31 elements apart.
+func TooWide(d layout.Dim) bool {
+	wide := func(stride int) bool { return stride > math.MaxInt32 || stride < math.MinInt32 }
+	return d.Size > 1 && len(d.Strides) > maxWideViews && slices.ContainsFunc(d.Strides, wide)
+}
+
+// AtLeastOne gives a loop without axes one of size 1, since kernels look at the innermost.
+func AtLeastOne(dims []layout.Dim, views int) []layout.Dim {
+	if len(dims) > 0 {
+		return dims
+	}
+	return []layout.Dim{{Size: 1, Strides: make([]int, views)}}
+}
+
+// AppendWalk adds the arguments for WALK_PARAMETERS: a loop over dims, from the layouts' offsets.
+func (c *Call) AppendWalk(args []any, dims []layout.Dim, layouts ...layout.Layout) []any {
+	if len(dims) > MaxAxes {
+		c.Refuse(ErrShape, "a view of %v has %d axes that cannot be merged, and the limit is %d", layouts[0].Shape, len(dims), MaxAxes)
+		return args
+	}
+	var sizes [MaxAxes]int64
+	for axis, d := range dims {
+		sizes[axis] = int64(d.Size)
+	}
+	args = append(args, sizes)
+	for view := range layouts {
+		if len(layouts) <= maxWideViews {
+			args = append(args, stridesOf[int64](dims, view))
+		} else {
+			args = append(args, stridesOf[int32](dims, view))
+		}
+	}
+	for _, l := range layouts {
+		args = append(args, l.Offset)
+	}
+	return append(args, len(dims))
+}
+
+func stridesOf[T int32 | int64](dims []layout.Dim, view int) (strides [MaxAxes]T) {
+	for axis, d := range dims {
+		strides[axis] = T(d.Strides[view])
+	}
+	return strides
+}
