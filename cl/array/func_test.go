@@ -113,7 +113,7 @@ func TestNaNBecomesZeroAsAnInteger(t *testing.T) {
 	t.Run("uint32", checkNaNBecomesZero[uint32])
 	t.Run("int64", checkNaNBecomesZero[int64])
 	t.Run("uint64", checkNaNBecomesZero[uint64])
-	if strings.Contains(anyEngine().device.Name(), "Oclgrind") {
+	if strings.Contains(anyEngine().inner.Device.Name(), "Oclgrind") {
 		return // its own functions do not saturate NaN
 	}
 	const saturated = "(T)convert_long_sat(x) + (T)convert_ulong_sat_rte((x) * 2) + convert_int_sat(convert_long_sat(x))"
@@ -135,7 +135,6 @@ func TestExpressionsStayExpressions(t *testing.T) {
 		"*(&x + 9)":             "uses a pointer",
 		"(global T*)0 == 0":     `cannot have "global"`,
 		"x ** 2":                "write pow(x, y)",
-		"max(x, 0)":             `"max(x, 0)" for float32: call to 'max' is ambiguous; with floats, write numbers like 0.0`,
 		"__builtin_trap()":      `cannot have "__builtin_trap"`,
 		"x + nope":              `cannot have "nope", which is no parameter`,
 		strings.Repeat("(", 99): "nest more than 64",
@@ -144,19 +143,16 @@ func TestExpressionsStayExpressions(t *testing.T) {
 		check.Fails(t, check.Err(Define[float32]("x", expr).Map(s, 1).Read(s)), ErrArgument, want)
 		s.End()
 	}
-	source, err := translate("2.5e-1*x + 0x1E * .5 - 3", []string{"x"}, f32)
-	check.OK(t, err)
-	check.Equal(t, source, "(2.5e-1f * param_x + 0x1E * .5f - 3)")
 }
 
 // A compiler recurses for each prefix, and the process ends if its stack overflows.
 func TestALongChainOfPrefixesIsRefused(t *testing.T) {
 	for _, prefix := range []string{"~", "(T)", "x?x:"} {
-		s, expr := begin(t, anyEngine()), strings.Repeat(prefix, maxTokens)+"x"
+		s, expr := begin(t, anyEngine()), strings.Repeat(prefix, 1024)+"x"
 		check.Fails(t, check.Err(Define[int32]("x", expr).Map(s, 1).Read(s)), ErrArgument, "more than 1024")
 	}
 	s := begin(t, anyEngine())
-	same(t, read(t, s, Define[int32]("x", strings.Repeat("~", maxTokens-1)+"x").Map(s, 1)), []int32{-2})
+	same(t, read(t, s, Define[int32]("x", strings.Repeat("~", 1024-1)+"x").Map(s, 1)), []int32{-2})
 }
 
 func TestExpressionsHaveTheBuiltInFunctions(t *testing.T) {
@@ -172,6 +168,46 @@ func TestExpressionsReachNeitherMemoryNorTheKernelsOwnFunctions(t *testing.T) {
 	for _, expr := range []string{
 		"(T) * (T * const) 8", "(T) * (T * SUFFIX_00) 8", "load_int(0, x)", "(store_int(0, x, 1), x)", "formula(0, x)", "combine(x, x)",
 	} {
-		t.Run(expr, func(t *testing.T) { check.Fails(t, check.Err(translate(expr, []string{"x"}, i32)), ErrArgument) })
+		t.Run(expr, func(t *testing.T) { check.Fails(t, Define[int32]("x", expr).def.err, ErrArgument) })
 	}
+}
+
+func checkEverydayExpressions[T Number](t *testing.T) {
+	eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
+		s, minus := begin(t, e), T(0)
+		minus -= 3 // or a huge number, if T is unsigned
+		x := From(s, []T{minus, 0, 2, 9})
+		f := Define[T]("which, m, x", "which == 0 ? max(x, 0) : which == 1 ? clamp(x, 0, 5) : which == 2 ? abs(x) : m ? x : 0")
+		got := f.Map(s, From(s, []uint8{0, 1, 2, 3}, 4, 1), From(s, []Bool{1, 1, 0, 1}), x)
+		magnitude := minus
+		if minus < 0 {
+			magnitude = 3
+		}
+		same(t, read(t, s, got), []T{max(minus, 0), 0, 2, 9, min(max(minus, 0), 5), 0, 2, 5, magnitude, 0, 2, 9, minus, 0, 0, 9})
+	})
+}
+
+func TestEverydayExpressionsWorkInEveryType(t *testing.T) {
+	t.Run("int32", checkEverydayExpressions[int32])
+	t.Run("uint32", checkEverydayExpressions[uint32])
+	t.Run("int64", checkEverydayExpressions[int64])
+	t.Run("uint64", checkEverydayExpressions[uint64])
+	t.Run("float32", checkEverydayExpressions[float32])
+	t.Run("float64", checkEverydayExpressions[float64])
+}
+
+func TestRemaindersThatTrapOnACPU(t *testing.T) {
+	s := begin(t, nativeEngine())
+	got := Define[int32]("x, y", "x % y").Map(s, From(s, []int32{math.MinInt32, 7, -7}), From(s, []int32{-1, 0, 4}))
+	same(t, read(t, s, got), []int32{0, 0, -3})
+}
+
+func TestTypedParametersKeepTheirValues(t *testing.T) {
+	s := begin(t, nativeEngine())
+	keys, v := From(s, []int32{20260101, 20260100}), From(s, []float32{0.75, 0.25})
+	same(t, read(t, s, Define[float32]("int32 key, int32 want, v", "key == want ? v : 0").Map(s, keys, 20260101, v)), []float32{0.75, 0})
+	same(t, read(t, s, MapTo[int32](s, Define[float32]("int32 key, v", "v > 0.5 ? key : -1"), keys, v)), []int32{20260101, -1})
+	check.Equal(t, read(t, s, MapTo[Bool](s, Define[float32]("x", "x > 0.5"), v)), []Bool{1, 0})
+	// An untyped parameter is converted first, and a whole T cuts the result.
+	same(t, read(t, s, MapTo[float32](s, Define[int32]("x", "(x + 3) * 0.5f + 1/2"), v)), []float32{1, 1})
 }

@@ -3,50 +3,55 @@
 package array
 
 import (
+	"maps"
 	"regexp"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/clgo-dev/clgo/cl/cltest"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
-// recordUnits returns the programs that an engine for a GPU needs for some requests.
-// Only this file knows how an engine keeps them.
-func recordUnits(t *testing.T, gpu target, requests []func(*Scope)) (units []recordedUnit) {
+// recordPrograms returns the programs that an engine for a GPU needs for some requests.
+func recordPrograms(t *testing.T, gpu engine.Target, requests []func(*Scope)) []engine.Program {
+	var mu sync.Mutex
+	asked := map[engine.Program]bool{}
 	c := cltest.Open(t).Context()
-	for _, request := range requests {
+	run := func(request func(*Scope), standIn bool) error {
 		e := check.Must(NewEngine(c))
-		e.target = gpu
-		// Stand-ins are much faster to make, and serve for kernels that this driver cannot build.
-		e.compile = func(_ *Engine, p program) (map[string]*kernel, error) {
-			return standInKernels(expandProgram(t, p, gpu).text), nil
+		defer e.Release()
+		compile := e.inner.Compile
+		e.inner.Target = gpu
+		e.inner.Compile = func(p engine.Program, target engine.Target) (engine.Kernels, error) {
+			mu.Lock()
+			asked[p] = true
+			mu.Unlock()
+			if standIn {
+				return standInKernels(expandUnit(t, p, target).text), nil
+			}
+			return compile(p, target)
 		}
-		if e.Warm(t.Context(), request) != nil {
-			// The request launches a kernel, so this machine's driver has to build its programs.
-			e.Release()
-			e = check.Must(NewEngine(c))
-			e.target = gpu
-			check.OK(t, e.Warm(t.Context(), request))
-		}
-		for p := range e.programs {
-			units = append(units, expandProgram(t, p, gpu))
-		}
-		e.Release()
+		return e.Warm(t.Context(), request)
 	}
-	return units
-}
-
-func expandProgram(t *testing.T, p program, gpu target) recordedUnit {
-	return expandUnit(t, "kernels/"+p.file, p.options(gpu))
+	for _, request := range requests {
+		// Stand-ins are much faster to make, and serve for kernels that this driver cannot build.
+		// If the request launches a kernel, this machine's driver has to build its programs.
+		if run(request, true) != nil {
+			check.OK(t, run(request, false))
+		}
+	}
+	return slices.Collect(maps.Keys(asked))
 }
 
 var kernelHead = regexp.MustCompile(`GROUP\(.*?\)\s+(\w+)\(`)
 
 // standInKernels makes a kernel that cannot be launched for each kernel of a source.
-func standInKernels(text string) map[string]*kernel {
-	kernels := map[string]*kernel{}
+func standInKernels(text string) engine.Kernels {
+	kernels := engine.Kernels{}
 	for _, match := range kernelHead.FindAllStringSubmatch(text, -1) {
-		kernels[match[1]] = &kernel{group: 1}
+		kernels[match[1]] = &engine.Kernel{Group: 1}
 	}
 	return kernels
 }

@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"hash/crc32"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/internal/source"
 	"github.com/clgo-dev/clgo/internal/check"
 )
@@ -32,15 +32,12 @@ var sourcesFolder = flag.String("sources", "", "the folder for TestWriteGPUSourc
 // until a request below uses it.
 func TestWriteGPUSources(t *testing.T) {
 	folder := cmp.Or(*sourcesFolder, t.TempDir())
-	unused := check.Must(fs.Glob(sources, "kernels/*.cl"))
+	unused := check.Must(filepath.Glob("../internal/algo/*/*.cl"))
+	check.Equal(t, len(unused) > 15, true)
 	for _, gpu := range absentGPUs {
-		units := recordUnits(t, gpu.target, gpu.requests)
-		for _, file := range check.Must(fs.Glob(sources, builtWithoutMacros)) {
-			units = append(units, expandUnit(t, file, nil))
-		}
-		for _, unit := range units {
-			unit.write(t, filepath.Join(folder, gpu.chip))
-			unused = slices.DeleteFunc(unused, func(file string) bool { return file == unit.file })
+		for _, p := range append(recordPrograms(t, gpu.target, gpu.requests), engine.ProbeProgram) {
+			expandUnit(t, p, gpu.target).write(t, filepath.Join(folder, gpu.chip))
+			unused = slices.DeleteFunc(unused, func(file string) bool { return filepath.Base(file) == p.Source.Name })
 		}
 	}
 	for _, file := range unused {
@@ -48,19 +45,16 @@ func TestWriteGPUSources(t *testing.T) {
 	}
 }
 
-// builtWithoutMacros matches the files that no request asks for, because NewEngine builds them.
-const builtWithoutMacros = "kernels/probe.cl"
-
 var absentGPUs = []struct {
 	chip     string // as tests/systems/compile-kernel.sh knows it
-	target   target
+	target   engine.Target
 	requests []func(*Scope)
 }{
-	{"gfx1030", target{units: 64, float64: true}, slices.Concat(portableRequests, float64Requests)},
-	{"gfx1030", target{units: 4, serial: true}, serialRequests},
-	{"tgllp", target{units: 96}, portableRequests},
-	{"sm_90", target{units: 132, float64: true, nvidia: 90}, slices.Concat(nvidiaRequests, tensorRequests)},
-	{"sm_80", target{units: 108, float64: true, nvidia: 80}, tensorRequests},
+	{"gfx1030", engine.Target{Units: 64, Float64: true}, slices.Concat(portableRequests, float64Requests)},
+	{"gfx1030", engine.Target{Units: 4, Serial: true}, serialRequests},
+	{"tgllp", engine.Target{Units: 96}, portableRequests},
+	{"sm_90", engine.Target{Units: 132, Float64: true, NVIDIA: 90}, slices.Concat(nvidiaRequests, tensorRequests)},
+	{"sm_80", engine.Target{Units: 108, Float64: true, NVIDIA: 80}, tensorRequests},
 }
 
 // The arrays are empty, because an operation asks for the same programs at every length.
@@ -78,7 +72,11 @@ var (
 		func(s *Scope) { Normal[float32](s, Seed{}, 0) },
 		func(s *Scope) { Uniform[int64](s, Seed{}, 0) },
 		func(s *Scope) { Histogram(s, emptyOf[float32](s), []float32{0, 1}) },
-		emptyProduct[float32](),
+		func(s *Scope) { Div(s, emptyOf[complex64](s), 2) },
+		func(s *Scope) { Filter(s, emptyOf[int8](s), emptyOf[Bool](s)) },
+		func(s *Scope) { SearchSorted(s, From(s, []float32{}), emptyOf[float32](s)) },
+		emptyScatter,
+		func(s *Scope) { MatMul(s, emptyOf[float32](s).Broadcast(2, 2, 0, 2), emptyOf[float32](s).T()) },
 	}
 	float64Requests = []func(*Scope){
 		func(s *Scope) { Convert[float16.Float16](s, Normal[float64](s, Seed{}, 0)) },
@@ -87,10 +85,12 @@ var (
 	}
 	// A GPU with small work-groups or little local memory gets the kernels for CPUs.
 	serialRequests = []func(*Scope){
-		func(s *Scope) { Sort(s, emptyOf[float32](s)) },
+		func(s *Scope) { Reduce(s, OpSum, emptyOf[float32](s)) },
+		emptyScatter,
 		emptyProduct[float32](),
 	}
 	nvidiaRequests = []func(*Scope){
+		func(s *Scope) { Scan(s, OpSum, emptyOf[int64](s)) },
 		func(s *Scope) { Scan(s, OpSum, emptyOf[float32](s)) },
 		func(s *Scope) { Sort(s, emptyOf[float32](s)) },
 		func(s *Scope) { SortByKey(s, emptyOf[int64](s), emptyOf[int64](s)) },
@@ -104,7 +104,11 @@ var (
 )
 
 // emptyOf is a matrix without rows.
-func emptyOf[T Element](s *Scope) *Array[T] { return From(s, []T{}, 0, 2) }
+func emptyOf[T Value](s *Scope) *Array[T] { return From(s, []T{}, 0, 2) }
+
+func emptyScatter(s *Scope) {
+	ScatterReduce(s, OpSum, emptyOf[float32](s), From(s, []int32{}), emptyOf[float32](s))
+}
 
 func emptyProduct[T Float](opts ...OpOption) func(*Scope) {
 	return func(s *Scope) { MatMul(s, emptyOf[T](s), emptyOf[T](s).T(), opts...) }
@@ -127,14 +131,14 @@ func (u recordedUnit) write(t *testing.T, folder string) {
 }
 
 // expandUnit joins a kernel file with its includes and macros, as Context.BuildFS does.
-func expandUnit(t *testing.T, file string, options []cl.BuildOption) recordedUnit {
+func expandUnit(t *testing.T, p engine.Program, target engine.Target) recordedUnit {
 	// A BuildOption is a function of a private struct, which embeds source.Options.
 	config := reflect.New(reflect.TypeFor[cl.BuildOption]().In(0).Elem())
-	for _, option := range options {
+	for _, option := range check.Must(p.Options(target)) {
 		reflect.ValueOf(option).Call([]reflect.Value{config})
 	}
 	chosen := config.Elem().FieldByName("Options").Interface().(source.Options)
-	unit, err := source.FromFS(sources, file, chosen)
+	unit, err := source.FromFS(p.Source, p.Source.Name, chosen)
 	check.OK(t, err)
-	return recordedUnit{file, unit.Text, chosen.Flags}
+	return recordedUnit{p.Source.Name, unit.Text, chosen.Flags}
 }

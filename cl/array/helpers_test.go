@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -18,15 +20,14 @@ var exhaustive = flag.Bool("exhaustive", false, "test every type with every stra
 var engines = sync.OnceValue(func() map[string]*Engine {
 	c := check.Must(cl.Open()).Context()
 	all := map[string]*Engine{}
-	for _, name := range []string{"serial", "groups", "nvidia"} {
+	for _, name := range []string{engine.Serial, engine.Groups} {
 		e := check.Must(NewEngine(c, WithQueues(64)))
-		if name == "nvidia" && e.target.nvidia == 0 {
-			break
+		if forced, possible := e.inner.Target.Forcing(name); possible {
+			e.inner.Target, all[name] = forced, e
 		}
-		if e.target.serial = name == "serial"; name != "nvidia" {
-			e.target.nvidia = 0
-		}
-		all[name] = e
+	}
+	if engine.TargetOf(c.Devices()[0]).NVIDIA != 0 {
+		all["nvidia"] = check.Must(NewEngine(c, WithQueues(64)))
 	}
 	return all
 })
@@ -44,13 +45,13 @@ func eachStrategy(t *testing.T, test func(t *testing.T, e *Engine)) {
 
 // eachStrategyIn is eachStrategy for a test that repeats in several types. Compiling takes nearly
 // all the time, so without -exhaustive only float32 gets the strategies that are not the device's own.
-func eachStrategyIn[T Element](t *testing.T, test func(t *testing.T, e *Engine)) {
+func eachStrategyIn[T Value](t *testing.T, test func(t *testing.T, e *Engine)) {
 	t.Helper()
-	if typeOf[T]() == f64 && !hasFloat64() {
+	if typeOf[T]() == dtype.Float64 && !hasFloat64() {
 		t.Skip("the device has no float64")
 	}
 	eachStrategy(t, func(t *testing.T, e *Engine) {
-		if typeOf[T]() != f32 && e != nativeEngine() && !*exhaustive {
+		if typeOf[T]() != dtype.Float32 && e != nativeEngine() && !*exhaustive {
 			t.Skip("it needs -exhaustive")
 		}
 		test(t, e)
@@ -62,17 +63,33 @@ func anyEngine() *Engine { return engines()["serial"] }
 
 // nativeEngine has the strategy that the device gets outside the tests.
 func nativeEngine() *Engine {
-	switch own := targetOf(anyEngine().device); {
-	case own.serial:
+	switch own := engine.TargetOf(anyEngine().inner.Device); {
+	case own.Serial:
 		return engines()["serial"]
-	case own.nvidia != 0:
+	case own.NVIDIA != 0:
 		return engines()["nvidia"]
 	}
 	return engines()["groups"]
 }
 
 // hasFloat64 tells tests that also check other types whether to check that one.
-func hasFloat64() bool { return anyEngine().target.float64 }
+func hasFloat64() bool { return anyEngine().inner.Target.Float64 }
+
+// coldEngine is like a shared one, but has compiled nothing yet. It borrows the shared one's
+// programs, which takes no time once that has them.
+func coldEngine(t *testing.T, shared *Engine, opts ...Option) *Engine {
+	e := check.Own(NewEngine(shared.inner.Context, opts...))(t)
+	e.inner.Target = shared.inner.Target
+	e.inner.Compile = func(p engine.Program, _ engine.Target) (engine.Kernels, error) {
+		kernels, err := shared.inner.Kernels(p, shared.inner.Target)
+		clones := engine.Kernels{}
+		for name, k := range kernels {
+			clones[name] = &engine.Kernel{Kernel: check.Must(k.Clone()), Name: name, Group: k.Group}
+		}
+		return clones, err
+	}
+	return e
+}
 
 func begin(t *testing.T, e *Engine) *Scope {
 	s := check.Must(e.Begin(t.Context()))
@@ -80,7 +97,7 @@ func begin(t *testing.T, e *Engine) *Scope {
 	return s
 }
 
-func read[T Element](t *testing.T, s *Scope, a *Array[T]) []T {
+func read[T Value](t *testing.T, s *Scope, a *Array[T]) []T {
 	t.Helper()
 	data, err := a.Read(s)
 	check.OK(t, err)

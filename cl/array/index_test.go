@@ -29,7 +29,7 @@ func TestGatherAndScatter(t *testing.T) {
 func TestABadIndexIsAnErrorAndNoStrayWrite(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		s := begin(t, e)
-		whole := check.Own(cl.BufferOf(e.context, []int32{1, 2, 3, 4}))(t)
+		whole := check.Own(cl.BufferOf(e.inner.Context, []int32{1, 2, 3, 4}))(t)
 		Scatter(s, FromBuffer(s, whole).Rows(1, 3), From(s, []int32{2, 0}), From(s, []int32{8, 9}))
 		check.OK(t, s.Err())
 		check.Fails(t, s.Wait(), ErrIndex, "the index 2, and the length is 2")

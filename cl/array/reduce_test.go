@@ -153,3 +153,59 @@ func TestAReductionRefusesABroadcastShapeThatIsTooLarge(t *testing.T) {
 	Dot(s, Full[float32](s, 0, side, 1, 0), Full[float32](s, 0, side, 0))
 	check.Fails(t, s.Err(), ErrShape, "too large")
 }
+
+// Every addition of a constant rounds the same way, so its errors do not cancel.
+func TestSumsAndScansOfAConstantAreAccurate(t *testing.T) {
+	within := func(t *testing.T, tolerance float64, value float32, got []float32, count func(i int) int) {
+		t.Helper()
+		for i, x := range got {
+			if want := float64(value) * float64(count(i)); !(math.Abs(float64(x)/want-1) <= tolerance) {
+				t.Fatalf("element %d of %d is %v; want %v", i, len(got), x, want)
+			}
+		}
+	}
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s, n := begin(t, e), large(1<<26)
+		x := Full[float32](s, 0.3, n)
+		within(t, 1e-6, 0.3, read(t, s, Reduce(s, OpSum, x)), func(int) int { return n })
+		within(t, 1e-6, 0.3, read(t, s, Reduce(s, OpSum, x.Rows(0, n/3*3).Reshape(-1, 3), Axis(0))), func(int) int { return n / 3 })
+		if e.inner.Target.NVIDIA == 0 {
+			n = large(1 << 20) // only a chain of look-backs grows with the length
+		}
+		within(t, 4e-6, 0.1, read(t, s, Scan(s, OpSum, Full[float32](s, 0.1, n))), func(i int) int { return i + 1 })
+	})
+}
+
+func TestCompensatedSumsKeepInfinities(t *testing.T) {
+	inf, nan := float32(math.Inf(1)), float32(math.NaN())
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s, n := begin(t, e), large(40000)
+		data := slices.Repeat([]float32{1}, 3*n)
+		data[7], data[n+7], data[n+99], data[2*n+7], data[2*n+99] = inf, inf, -inf, -math.MaxFloat32, -math.MaxFloat32
+		a, want := From(s, data, 3, n), []float32{inf, nan, -inf}
+		same(t, read(t, s, Reduce(s, OpSum, a)), want)
+		same(t, read(t, s, Reduce(s, OpSum, Copy(s, a.T()), Axis(0))), want)
+		same(t, read(t, s, Scan(s, OpSum, a).Index(1, n-1)), want)
+		same(t, read(t, s, ReduceSegments(s, OpSum, a.Reshape(-1), Range(s, 0, int32(n), 4))), want)
+		sums := Full[float32](s, 0, 3)
+		ScatterReduce(s, OpSum, sums, Range[int32](s, 0, 1, 3).NewAxis(1).Broadcast(3, n), a)
+		same(t, read(t, s, sums), want)
+	})
+}
+
+func TestFloatsRepeatExactly(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s, n := begin(t, e), large(300000)
+		x := Normal[float32](s, Seed{Key: 9}, n)
+		indices := Convert[int32](s, axpy.Map(s, 50, Uniform[float32](s, Seed{}, n), 0))
+		run := func() []float32 {
+			sums := Full[float32](s, 0, 50)
+			ScatterReduce(s, OpSum, sums, indices, x)
+			return read(t, s, Concat(s, 0, sums, ReduceSegments(s, OpSum, x, From(s, []int32{0, 5, int32(n)}))))
+		}
+		first := run()
+		for range 3 {
+			same(t, run(), first)
+		}
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/clgo-dev/clgo/internal/check"
@@ -21,6 +22,7 @@ func everyOperation(s *Scope, n int) {
 	Gather(s, x, ArgSort(s, x))
 	Sort(s, x)
 	TopK(s, x, 10)
+	ScatterReduce(s, OpSum, x, ArgSort(s, x), x.Step(0, -1))
 }
 
 // PoCL writes a shared library to its cache for each kernel that it finishes compiling.
@@ -38,7 +40,7 @@ func TestNothingCompilesAfterWarm(t *testing.T) {
 	for i := range 100 {
 		check.OK(t, e.Warm(t.Context(), func(s *Scope) { everyOperation(s, i+int(math.Pow(1.16, float64(i)))) }))
 	}
-	check.Equal(t, []any{before > 0, compiled(), e.Stats().Programs}, []any{check.IsPoCL(e.device), before, programs})
+	check.Equal(t, []any{before > 0, compiled(), e.Stats().Programs}, []any{check.IsPoCL(e.inner.Device), before, programs})
 }
 
 func TestScratchMemory(t *testing.T) {
@@ -47,7 +49,7 @@ func TestScratchMemory(t *testing.T) {
 	}
 	const n = 1 << 22
 	eachStrategy(t, func(t *testing.T, e *Engine) {
-		defer func(limit int64) { e.limit = limit }(e.limit) // a new engine would compile everything again
+		defer func(limit int64) { e.inner.Limit = limit }(e.inner.Limit) // a new engine would compile everything again
 		for name, c := range map[string]struct {
 			percent int64 // of the input: the result and the scratch
 			run     func(*Scope, *Array[float32])
@@ -56,9 +58,13 @@ func TestScratchMemory(t *testing.T) {
 			"top-k":       {5, func(s *Scope, x *Array[float32]) { TopK(s, x, 100) }},
 			"scan":        {105, func(s *Scope, x *Array[float32]) { Scan(s, OpSum, x) }},
 			"sort by key": {516, func(s *Scope, x *Array[float32]) { SortByKey(s, x, Copy(s, x)) }}, // twice all, and the values
-			"sort":        {208, func(s *Scope, x *Array[float32]) { Sort(s, x) }},
+			"segments":    {15, func(s *Scope, x *Array[float32]) { ReduceSegments(s, OpSum, x, From(s, []int32{0, 9, n})) }},
+			"scatter-reduce": {516, func(s *Scope, x *Array[float32]) { // of the indices
+				ScatterReduce(s, OpSum, Full[float32](s, 0, 999), Full[int32](s, 7, 1).Broadcast(n), x)
+			}},
+			"sort": {208, func(s *Scope, x *Array[float32]) { Sort(s, x) }},
 		} {
-			e.limit = 4 * n * (100 + c.percent) / 100
+			e.inner.Limit = 4 * n * (100 + c.percent) / 100
 			if err := e.Warm(t.Context(), func(s *Scope) { c.run(s, Uniform[float32](s, Seed{}, n)) }); err != nil {
 				t.Error(name, err)
 			}
@@ -88,41 +94,37 @@ func TestLengthsPastInt32(t *testing.T) {
 	check.Fails(t, check.Err(ArgSort(s, down).Read(s)), ErrIndex, "int32 indices cannot hold")
 }
 
-func TestAShortScanWarmsTheOnePassScan(t *testing.T) {
-	e := newEngine(t)
-	e.target.serial, e.target.nvidia = false, 90
-	// A kernel that does nothing stands in for the one with PTX, so that any device can run the rest.
-	idle := check.Kernel(t, begin(t, e).Queue(), `kernel void k(long tasks, global float *out, global float *in, long offset,
-		global ulong *states, long length, uint tiles, int exclusive) {}`)
-	standIn := &compiled{ready: make(chan struct{}), kernels: map[string]*kernel{"scan_tiles": {idle, 1}}}
-	close(standIn.ready)
-	e.programs[program{file: "scan_one_pass.cl", t: f32, op: OpSum}] = standIn
-	programsAfter := func(n int) int {
-		check.OK(t, e.Warm(t.Context(), func(s *Scope) { Scan(s, OpSum, From(s, make([]float32, n))) }))
-		return e.Stats().Programs
+// With more than eight arrays, a kernel's strides have 32 bits.
+func TestManyViewsWithRowsFarApart(t *testing.T) {
+	if !*huge {
+		t.Skip("it needs -huge")
 	}
-	warm := programsAfter(1)
-	check.Equal(t, programsAfter(shortRow+1), warm)
+	s := begin(t, newEngine(t))
+	x := Empty[uint8](s, 2, 1<<31+5).Slice(1, 1, 4)
+	Assign(s, x, From(s, []uint8{1, 2, 3, 4, 5, 6}, 2, 3))
+	nine := Define[int32]("a, b, c, d, e, f, g, h, i", "a + b + c + d + e + f + g + h + i")
+	args := slices.Repeat([]any{x}, 9)
+	same(t, read(t, s, nine.Map(s, args...)), []int32{9, 18, 27, 36, 45, 54})
+	same(t, read(t, s, nine.Reduce(s, OpSum, append(args, Axis(0))...)), []int32{45, 63, 81})
 }
 
-func TestAnyNumberOfRowsWarmsAnyOther(t *testing.T) {
-	matrix := func(s *Scope, rows int) *Array[float32] { return From(s, make([]float32, 2*rows), rows, 2) }
-	for name, request := range map[string]func(s *Scope, rows int){
-		"broadcast dot": func(s *Scope, rows int) { Dot(s, matrix(s, rows), From(s, []float32{1, 2})) },
-		"first axis":    func(s *Scope, rows int) { Scan(s, OpSum, matrix(s, rows), Axis(0)) },
-		"last row":      func(s *Scope, rows int) { Reduce(s, OpSum, matrix(s, rows).Rows(rows-1, rows)) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			e := newEngine(t)
-			programsAfter := func(rows int) int {
-				check.OK(t, e.Warm(t.Context(), func(s *Scope) { request(s, rows) }))
-				return e.Stats().Programs
-			}
-			warm := programsAfter(1)
-			check.Equal(t, programsAfter(2), warm)
-			e = newEngine(t)
-			warm = programsAfter(2)
-			check.Equal(t, programsAfter(1), warm)
-		})
-	}
+func TestBroadcastsAndViewsAreReadInPlace(t *testing.T) {
+	const n, depth = 96, 64
+	distance := Define[float32]("x, y", "(x - y) * (x - y)")
+	eachStrategy(t, func(t *testing.T, shared *Engine) {
+		// The limit has room for the input and one result, and not for a copy of either.
+		s := begin(t, coldEngine(t, shared, WithMemoryLimit(4*(n*depth+n*n)*11/10)))
+		x := Full[float32](s, 1, depth, n).T().Step(1, -1)
+		for want, operation := range map[float32]func() *Array[float32]{
+			0:     func() *Array[float32] { return distance.Reduce(s, OpSum, x.NewAxis(1), x) },
+			depth: func() *Array[float32] { return Dot(s, x.NewAxis(1), x) },
+			n:     func() *Array[float32] { return Reduce(s, OpSum, x.Slice(1, 0, 1).Broadcast(n, n, n), Axis(1)) },
+			2:     func() *Array[float32] { return Add(s, x.Slice(1, 1, 2), x.Index(1, 3)) },
+		} {
+			got := operation()
+			same(t, read(t, s, got), slices.Repeat([]float32{want}, n*n))
+			got.Release()
+		}
+		same(t, read(t, s, ArgMax(s, x.Broadcast(3, n, depth), Axes(0, 2))), make([]int32, n))
+	})
 }

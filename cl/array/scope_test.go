@@ -10,6 +10,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/cltest"
+	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -17,50 +18,9 @@ func newEngine(t *testing.T, opts ...Option) *Engine {
 	return check.Own(NewEngine(cltest.Open(t).Context(), opts...))(t)
 }
 
-func TestMistakesFailTheScopeWithTheirCause(t *testing.T) {
-	e := anyEngine()
-	other := begin(t, e)
-	foreign := From(other, []float32{1})
-	shared := check.Own(Share(t.Context(), e, []float32{1}))(t)
-	type v = *Array[float32]
-	for want, mistake := range map[string]func(s *Scope, x v){
-		"array: add: bad shape: [2 3] and [2] do not broadcast": func(s *Scope, x v) { Add(s, x, From(s, []float32{1, 2})) },
-		"[4] does not hold 1":          func(s *Scope, _ v) { From(s, []int32{1}, 4) },
-		"negative or too large":        func(s *Scope, _ v) { Full[int32](s, 0, 1<<40, 1<<40) },
-		"cannot reshape [2 3] to [4]":  func(s *Scope, x v) { Copy(s, x.Reshape(4).T()) },
-		"rows 1 to 3 are out of range": func(s *Scope, x v) { Copy(s, x.Rows(1, 3)) },
-		"another scope":                func(s *Scope, _ v) { Copy(s, foreign) },
-		"the array is nil":             func(s *Scope, _ v) { Scan(s, OpSum, v(nil)) },
-		"was released":                 func(s *Scope, x v) { x.T().Release(); Copy(s, x) },
-		"read-only":                    func(s *Scope, x v) { Assign(s, shared, x) },
-		"does not fit dst":             func(s *Scope, x v) { Assign(s, x.Rows(0, 1), x) },
-		"Exclusive does not apply":     func(s *Scope, x v) { Reduce(s, OpSum, x, Exclusive()) },
-		"has no axis 2":                func(s *Scope, x v) { ArgMin(s, x, Axis(2)) },
-		"got 1 arguments":              func(s *Scope, x v) { axpy.Map(s, x) },
-		"parameter a: got the string":  func(s *Scope, x v) { axpy.Map(s, "2", x, x) },
-		"number that fits uint32":      func(s *Scope, _ v) { Add(s, Full[uint32](s, 1, 1), -1) },
-		"distinct names":               func(s *Scope, x v) { Define[int32]("a, a", "a").Map(s, x, x) },
-		"the Op is zero":               func(s *Scope, x v) { Reduce(s, Op{}, x) },
-		"edges do not rise":            func(s *Scope, x v) { Histogram(s, x, []float32{1, 1}) },
-		"dst has 1 elements":           func(s *Scope, x v) { _ = x.ReadInto(s, make([]float32, 1)) },
-	} {
-		s := check.Must(e.Begin(t.Context()))
-		x := From(s, make([]float32, 6), 2, 3)
-		mistake(s, x)
-		check.Fails(t, check.Err(Reduce(s, OpSum, Scan(s, OpSum, x)).Read(s)), nil, want)
-		check.Fails(t, s.Err(), nil, want)
-		s.End()
-	}
-	other.End()
-	for _, s := range []*Scope{other, nil, {}} {
-		check.Fails(t, check.Err(Copy(s, foreign).Read(s)), ErrScope, "has ended")
-		s.End()
-	}
-}
-
 func TestADeviceWithoutFloat64(t *testing.T) {
 	e := newEngine(t)
-	e.target.float64 = false
+	e.inner.Target.Float64 = false
 	s := begin(t, e)
 	check.Fails(t, check.Err(Full(s, 1.0, 1).Read(s)), cl.ErrUnsupported, "has no float64")
 }
@@ -135,6 +95,16 @@ func TestOddArraysNeverPanic(t *testing.T) {
 			a.Buffer(s)
 			a.Rows(0, 0).Reshape(-1).Release()
 		},
+		func(s *Scope, a, b v) { Concat(s, -1, a, b); Stack(s, 1, a, b) },
+		func(s *Scope, a, b v) { Pad(s, a, 1, b.Len(), Reflect, AllAxes()); Pad(s, b, 1, 2, Edge) },
+		func(s *Scope, a, b v) { Take(s, a, indices(s, b)); TakeAlong(s, a, indices(s, b), Axis(0)) },
+		func(s *Scope, a, b v) { ScatterReduce(s, OpSum, a, indices(s, b), b) },
+		func(s *Scope, a, b v) { ReduceSegments(s, OpSum, a, indices(s, b.Reshape(-1))) },
+		func(s *Scope, a, b v) { ReduceByKey(s, OpSum, a, b) },
+		func(s *Scope, a, b v) { SearchSorted(s, a, b) },
+		func(s *Scope, a, b v) { Unique(s, a); NonZero(s, b) },
+		func(s *Scope, a, b v) { Variance(s, a, Axes(0, 1)); Quantile(s, b, []float64{0.5}, KeepAxis()) },
+		func(s *Scope, a, b v) { Temp(s, func() v { return Where(s, Any(s, a), a, b) }) },
 		func(s *Scope, a, _ v) { kept, _ := a.Keep(s); kept.Release() },
 	}
 	odd := []func(*Scope) v{
@@ -190,13 +160,13 @@ func TestARefusedArrayTakesNothingFromOtherScopes(t *testing.T) {
 
 func TestAnOperationThatWaitsForItsProgramStopsAtEnd(t *testing.T) {
 	e := newEngine(t)
-	s, mine := begin(t, e), check.Own(cl.BufferOf(e.context, []int32{1}))(t)
+	s, mine := begin(t, e), check.Own(cl.BufferOf(e.inner.Context, []int32{1}))(t)
 	dst, src := FromBuffer(s, mine), check.Own(Share(t.Context(), e, []int32{2}))(t)
 	c := s.call("assign") // Assign, with an End from elsewhere after its checks
-	out, from := c.output(dst.view()), c.input(src.view())
+	out, from := c.Output(dst.view()), c.Input(src.view())
 	s.End()
-	c.assign(out, from)
-	c.end()
+	elementwise.Assign(c, out, from)
+	c.End()
 	check.Fails(t, s.Err(), ErrScope, "has ended")
 }
 

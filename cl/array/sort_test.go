@@ -9,6 +9,8 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/clgo-dev/clgo/cl/internal/algo/sort"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -71,11 +73,11 @@ func inOrder[T Number](t *testing.T, got, data []T, order []int32, length int) {
 func eachSortShape[T Number](t *testing.T, test func(t *testing.T, s *Scope, data []T, shape []int, direction OpOption, order []int32)) {
 	shapes := [][]int{{1, 0}, {0, 5}, {3, 1}, {700, 3}, {5, 64}, {5, 65}, {1, 2048}, {2, 2049}}
 	if !testing.Short() {
-		shapes = append(shapes, [][]int{{40000, 2}, {9, 1000}, {3, 4096}, {2, 5121}, {1, 8193}, {1, minChunk}, {1, minChunk + 1},
+		shapes = append(shapes, [][]int{{40000, 2}, {9, 1000}, {3, 4096}, {2, 5121}, {1, 8193}, {1, sort.MinChunk}, {1, sort.MinChunk + 1},
 			{3, 40960}, {2, 40961}, {1, 200003}}...)
 	}
 	for i, shape := range shapes {
-		data, direction := sortInput[T](product(shape)), []OpOption{Ascending(), Descending()}[i%2]
+		data, direction := sortInput[T](layout.Product(shape)), []OpOption{Ascending(), Descending()}[i%2]
 		order := stableOrder(data, shape[1], direction == Descending())
 		t.Run(fmt.Sprint(shape), func(t *testing.T) {
 			eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
@@ -124,7 +126,7 @@ func TestSortByKeyMovesValuesWithKeys(t *testing.T) {
 
 func TestSortOfAViewLeavesTheInputAlone(t *testing.T) {
 	const skipped = 4
-	n := large(minChunk + 100)
+	n := large(sort.MinChunk + 100)
 	data := sortInput[int32](skipped + n)
 	order := stableOrder(data[skipped:], n, false)
 	eachStrategy(t, func(t *testing.T, e *Engine) {

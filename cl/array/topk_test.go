@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/clgo-dev/clgo/cl/internal/algo/topk"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -154,7 +155,7 @@ func TestTopKSortsForALargeK(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		random := rand.New(rand.NewPCG(5, 6))
 		for _, length := range []int{0, 5, large(40001) / 2} {
-			checkTopK(t, e, randomInts[float32](random, 2*length), 2, topKMaxSelected+1, math.MaxInt)
+			checkTopK(t, e, randomInts[float32](random, 2*length), 2, topk.MaxSelected+1, math.MaxInt)
 		}
 	})
 }

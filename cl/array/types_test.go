@@ -6,6 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/clgo-dev/clgo/cl/internal/algo/topk"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
 )
 
 // The sample is a matrix whose rows are long enough for the methods that use a whole group.
@@ -24,7 +27,7 @@ func newSample[T Number](t *testing.T, e *Engine) sample[T] {
 	const skip, n = 4, sampleRows * sampleLength
 	s, wild := begin(t, e), sortInput[T](skip+n)
 	tame := wild
-	if typeOf[T]().isFloat() {
+	if typeOf[T]().IsFloat() {
 		tame = randomInts[T](rand.New(rand.NewPCG(8, 8)), skip+n)
 		for i, x := range wild[:skip+sampleLength] { // one row has no NaN to decide its extremes
 			if math.IsNaN(float64(x)) {
@@ -69,7 +72,7 @@ func TestEveryOperationInFloat64(t *testing.T) {
 
 // everyOperationIn checks type T, whose extremes are given. V is the second type where there is one.
 func everyOperationIn[T, V Number](t *testing.T, lowest, highest T) {
-	if testing.Short() || !*exhaustive && typeOf[T]() != i64 {
+	if testing.Short() || !*exhaustive && typeOf[T]() != dtype.Int64 {
 		t.Skip("it compiles some thirty programs for each strategy, and needs -exhaustive")
 	}
 	eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
@@ -84,7 +87,7 @@ func everyOperationIn[T, V Number](t *testing.T, lowest, highest T) {
 		run("sorting", checkSorting[T, V])
 		run("indexing", sample[T].checkIndexing)
 		run("histogram", func(p sample[T], t *testing.T) { p.checkHistogram(t, []T{lowest, 1, 3, 1 << 24, highest}) })
-		checkTopK(t, e, sortInput[T](2*topKMaxDirectRow+6), 2, 7)
+		checkTopK(t, e, sortInput[T](2*topk.MaxDirectRow+6), 2, 7)
 	})
 }
 
@@ -94,13 +97,13 @@ func (p sample[T]) checkMaking(t *testing.T) {
 	same(t, read(t, s, Full(s, start, n)), slices.Repeat([]T{start}, n))
 	same(t, read(t, s, Range(s, start, step, n)), topKInput(n, func(i int) T { return start + T(T(i)*step) }))
 	same(t, read(t, s, Uniform[T](s, Seed{Key: 6, Stream: 7}, n)), topKInput(n, func(i int) T {
-		words := typeOf[T]().size() / 4
+		words := typeOf[T]().Size() / 4
 		block := philox([4]uint32{uint32(i * words / 4), 0, 7}, [2]uint32{6})
 		bits := uint64(block[i*words%4]) | uint64(block[(i*words+1)%4])<<32
 		switch typeOf[T]() {
-		case f32:
+		case dtype.Float32:
 			return T(float64(uint32(bits)>>8) / (1 << 24))
-		case f64:
+		case dtype.Float64:
 			return T(float64(bits>>11) / (1 << 53))
 		}
 		return T(bits)
@@ -113,7 +116,7 @@ func (p sample[T]) checkMaking(t *testing.T) {
 }
 
 func (p sample[T]) checkArithmetic(t *testing.T) {
-	s, last, isFloat := p.s, p.w.Rows(sampleRows-1, sampleRows), typeOf[T]().isFloat()
+	s, last, isFloat := p.s, p.w.Rows(sampleRows-1, sampleRows), typeOf[T]().IsFloat()
 	withLast := func(f func(x, y T) T) []T {
 		return topKInput(len(p.wild), func(i int) T { return f(p.wild[i], p.wild[(sampleRows-1)*sampleLength+i%sampleLength]) })
 	}
@@ -143,12 +146,12 @@ func (p sample[T]) checkArithmetic(t *testing.T) {
 // converted is Go's conversion, except that floats saturate as integers, and NaN becomes 0.
 func converted[To, From Number](x From) To {
 	to, exact := typeOf[To](), float64(x)
-	if to.isFloat() || !typeOf[From]().isFloat() {
+	if to.IsFloat() || !typeOf[From]().IsFloat() {
 		return To(x)
 	}
-	bits := 8 * to.size()
+	bits := 8 * to.Size()
 	lowest, highest := uint64(0), ^uint64(0)>>(64-bits)
-	if to == i32 || to == i64 {
+	if to == dtype.Int32 || to == dtype.Int64 {
 		lowest, highest = 1<<(bits-1), highest>>1
 	}
 	switch {
@@ -180,7 +183,7 @@ func (p sample[T]) checkFolding(t *testing.T, lowest, highest T) {
 	}
 	// Odd integers never multiply to zero, and signs stay exact as floats.
 	factors := topKInput(len(p.tame), func(i int) T {
-		if typeOf[T]().isFloat() {
+		if typeOf[T]().IsFloat() {
 			return T(cmp.Or(cmp.Compare(p.tame[i], 0), 1))
 		}
 		return 2*p.tame[i] + 1

@@ -57,8 +57,8 @@ func checkAwkwardProducts[T Float](t *testing.T, tolerance float64) {
 		} else if e != nativeEngine() && !*exhaustive { // each layout is several programs
 			transposes = transposes[2:3]
 		}
-		defer func(units int) { e.target.units = units }(e.target.units)
-		for _, e.target.units = range units {
+		defer func(units int) { e.inner.Target.Units = units }(e.inner.Target.Units)
+		for _, e.inner.Target.Units = range units {
 			for _, p := range awkwardProducts() {
 				for _, pair := range transposes {
 					p.transposeA, p.transposeB = pair[0], pair[1]
@@ -82,25 +82,6 @@ func TestProductMayBeEmpty(t *testing.T) {
 			check.Equal(t, out.Len(), 0)
 		}
 	})
-}
-
-func TestProductPlansSuitTheShape(t *testing.T) {
-	gpu := target{nvidia: 90, units: 132}
-	for _, c := range []struct{ m, n, k, rows, parts int }{
-		{4096, 4096, 4096, 256, 1},
-		{1024, 1024, 1024, 256, 4},
-		{128, 1 << 20, 768, 128, 1},
-		{64, 1 << 20, 768, 64, 1},
-		{9, 1 << 20, 768, 32, 1},
-		{2, 1 << 20, 768, 8, 1},
-		{1, 1 << 20, 768, 1, 1},
-		{1, 1 << 20, 3 << 30, 1, 3},
-	} {
-		p := gpu.fastestPlan(gpu.tilings(f32, true, true), 1, c.m, c.n, c.k)
-		if p.rows != c.rows || p.parts != c.parts {
-			t.Errorf("%+v: got tiles of %d rows, and %d parts", c, p.rows, p.parts)
-		}
-	}
 }
 
 // The infinity must reach its own row alone, though tiles read past the edges of their operands.
@@ -133,20 +114,4 @@ func TestProductOfAHugeMatrix(t *testing.T) {
 		same(t, read(t, s, sums.Rows(rows-2, rows)), want)
 		same(t, read(t, s, MatMul(s, sums.T(), matrix)), slices.Repeat([]float32{columns}, n*columns))
 	}
-}
-
-func TestProductOfAnySizeIsWarmedByASmallOne(t *testing.T) {
-	eachStrategy(t, func(t *testing.T, e *Engine) {
-		multiply := func(m, n, k int) {
-			check.OK(t, e.Warm(t.Context(), func(s *Scope) {
-				MatMul(s, Full[float32](s, 1, m, k), Full[float32](s, 1, k, n))
-			}))
-		}
-		multiply(1, 1, 1)
-		programs := e.Stats().Programs
-		for _, p := range awkwardProducts() {
-			multiply(p.m, p.n, p.k)
-		}
-		check.Equal(t, e.Stats().Programs, programs)
-	})
 }
