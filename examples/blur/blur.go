@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/examples/picture"
 )
 
 //go:embed blur.cl
@@ -31,7 +32,7 @@ func gaussian(sigma float64) []float32 {
 }
 
 // blur blurs p in place on q, which must have profiling.
-func blur(ctx context.Context, q *cl.CommandQueue, p *picture, sigma float64) (times, error) {
+func blur(ctx context.Context, q *cl.CommandQueue, p *picture.Picture, sigma float64) (times, error) {
 	var t times
 	c := q.Context()
 
@@ -44,12 +45,12 @@ func blur(ctx context.Context, q *cl.CommandQueue, p *picture, sigma float64) (t
 	t.build = time.Since(start)
 
 	start = time.Now()
-	sums, err := cl.NewBuffer[cl.Vec4[float32]](c, len(p.pixels))
+	sums, err := cl.NewBuffer[cl.Vec4[float32]](c, len(p.Pixels))
 	if err != nil {
 		return t, err
 	}
 	defer sums.Release()
-	pixels, err := cl.BufferOf(c, p.pixels)
+	pixels, err := cl.BufferOf(c, p.Pixels)
 	if err != nil {
 		return t, err
 	}
@@ -61,20 +62,20 @@ func blur(ctx context.Context, q *cl.CommandQueue, p *picture, sigma float64) (t
 	defer weights.Release()
 	t.upload = time.Since(start)
 
-	grid := cl.Grid(p.width, p.height).Group(32, 8).RoundUp()
+	grid := cl.Grid(p.Width, p.Height).Group(32, 8).RoundUp()
 	radius := weights.Len() / 2
-	rows, err := launch(ctx, q, program, "blur_rows", grid, pixels, sums, p.width, p.height, weights, radius)
+	rows, err := launch(ctx, q, program, "blur_rows", grid, pixels, sums, p.Width, p.Height, weights, radius)
 	if err != nil {
 		return t, err
 	}
-	columns, err := launch(ctx, q, program, "blur_columns", grid, sums, pixels, p.width, p.height, weights, radius)
+	columns, err := launch(ctx, q, program, "blur_columns", grid, sums, pixels, p.Width, p.Height, weights, radius)
 	if err != nil {
 		return t, err
 	}
 	t.kernels = rows + columns
 
 	start = time.Now()
-	err = pixels.Read(ctx, q, 0, p.pixels)
+	err = pixels.Read(ctx, q, 0, p.Pixels)
 	t.download = time.Since(start)
 	return t, err
 }

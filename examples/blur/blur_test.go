@@ -8,20 +8,21 @@ import (
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/cltest"
+	"github.com/clgo-dev/clgo/examples/picture"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
 var photo = flag.String("photo", "", "an image to compare on, besides the drawn ones")
 
 // reference is the blur in plain Go, in float64 throughout.
-func reference(p *picture, sigma float64) [][4]float64 {
-	values := make([][4]float64, len(p.pixels))
-	for i, v := range p.pixels {
+func reference(p *picture.Picture, sigma float64) [][4]float64 {
+	values := make([][4]float64, len(p.Pixels))
+	for i, v := range p.Pixels {
 		alpha := float64(v[3])
 		values[i] = [4]float64{float64(v[0]) * alpha, float64(v[1]) * alpha, float64(v[2]) * alpha, alpha}
 	}
-	values = referencePass(values, p.width, p.height, 1, 0, sigma)
-	values = referencePass(values, p.width, p.height, 0, 1, sigma)
+	values = referencePass(values, p.Width, p.Height, 1, 0, sigma)
+	values = referencePass(values, p.Width, p.Height, 0, 1, sigma)
 	for i, v := range values {
 		if alpha := v[3]; alpha > 0 {
 			values[i] = [4]float64{v[0] / alpha, v[1] / alpha, v[2] / alpha, alpha}
@@ -53,20 +54,20 @@ func referencePass(values [][4]float64, width, height, dx, dy int, sigma float64
 }
 
 // noise is a picture of random colours and alphas below the given bounds.
-func noise(colours, alphas int) *picture {
+func noise(colours, alphas int) *picture.Picture {
 	random := rand.New(rand.NewPCG(1, 2))
 	below := func(n int) uint16 { return uint16(random.IntN(n)) }
-	p := newPicture(45, 19)
-	p.sixteenBit = colours > 256
-	for i := range p.pixels {
-		p.pixels[i] = pixel{below(colours), below(colours), below(colours), below(alphas)}
+	p := picture.New(45, 19)
+	p.SixteenBit = colours > 256
+	for i := range p.Pixels {
+		p.Pixels[i] = picture.Pixel{below(colours), below(colours), below(colours), below(alphas)}
 	}
 	return p
 }
 
 func TestMatchesPlainGo(t *testing.T) {
 	q := cltest.Open(t, cl.WithProfiling())
-	pictures := map[string]*picture{
+	pictures := map[string]*picture.Picture{
 		"one pixel":                  rings(1, 1),
 		"rings":                      rings(333, 201),
 		"16-bit":                     noise(65536, 65536),
@@ -81,7 +82,7 @@ func TestMatchesPlainGo(t *testing.T) {
 		want := reference(p, 2.5)
 		times := check.Must(blur(t.Context(), q, p, 2.5))
 		worst := 0.0
-		for i, got := range p.pixels {
+		for i, got := range p.Pixels {
 			for channel, v := range got {
 				worst = max(worst, math.Abs(float64(v)-want[i][channel]))
 			}
@@ -96,10 +97,10 @@ func TestMatchesPlainGo(t *testing.T) {
 func TestAFlatPictureKeepsItsValueAtAnySigma(t *testing.T) {
 	q := cltest.Open(t, cl.WithProfiling())
 	for _, sigma := range []float64{0.1, 1, 33, 100} {
-		for _, v := range []pixel{{65535, 65534, 1, 65535}, {65535, 12345, 1, 1}} {
-			p := &picture{width: 2, height: 1, pixels: []pixel{v, v}, sixteenBit: true}
+		for _, v := range []picture.Pixel{{65535, 65534, 1, 65535}, {65535, 12345, 1, 1}} {
+			p := &picture.Picture{Width: 2, Height: 1, Pixels: []picture.Pixel{v, v}, SixteenBit: true}
 			check.Must(blur(t.Context(), q, p, sigma))
-			check.Equal(t, p.pixels, []pixel{v, v})
+			check.Equal(t, p.Pixels, []picture.Pixel{v, v})
 		}
 	}
 }

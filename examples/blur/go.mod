@@ -2,11 +2,17 @@ module github.com/clgo-dev/clgo/examples/blur
 
 go 1.24.0
 
-replace github.com/clgo-dev/clgo => ../..
-
-require (
-	github.com/bep/imagemeta v0.12.0
-	github.com/clgo-dev/clgo v0.0.0-00010101000000-000000000000
+replace (
+	github.com/clgo-dev/clgo => ../..
+	github.com/clgo-dev/clgo/examples/picture => ../picture
 )
 
-require golang.org/x/text v0.30.0 // indirect
+require (
+	github.com/clgo-dev/clgo v0.0.0-00010101000000-000000000000
+	github.com/clgo-dev/clgo/examples/picture v0.0.0-00010101000000-000000000000
+)
+
+require (
+	github.com/bep/imagemeta v0.12.0 // indirect
+	golang.org/x/text v0.30.0 // indirect
+)

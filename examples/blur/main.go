@@ -5,15 +5,14 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"flag"
 	"fmt"
-	"image/png"
 	"io"
 	"os"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/examples/picture"
 )
 
 func main() {
@@ -47,14 +46,18 @@ func run(report io.Writer, input, output string, sigma float64) error {
 	if err != nil {
 		return err
 	}
-	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, p.toImage()); err != nil {
-		return err
-	}
-	if err := os.WriteFile(output, encoded.Bytes(), 0o666); err != nil {
+	if err := p.Save(output); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(report, "device    %s\nbuild     %v\nupload    %v\nkernels   %v\ndownload  %v\nwrote     %s (%d×%d)\n",
-		q.Device().Name(), t.build, t.upload, t.kernels, t.download, output, p.width, p.height)
+		q.Device().Name(), t.build, t.upload, t.kernels, t.download, output, p.Width, p.Height)
 	return err
+}
+
+// load reads a PNG or JPEG, or draws a picture for an empty path.
+func load(path string) (*picture.Picture, error) {
+	if path == "" {
+		return rings(1280, 720), nil
+	}
+	return picture.Load(path)
 }

@@ -13,6 +13,12 @@ import (
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
+func encodePNG(t *testing.T, img image.Image) []byte {
+	var file bytes.Buffer
+	check.OK(t, png.Encode(&file, img))
+	return file.Bytes()
+}
+
 // blurFile runs the program on a file's bytes, or on the drawing for nil, and decodes its output.
 func blurFile(t *testing.T, file []byte) image.Image {
 	input := ""

@@ -1,4 +1,4 @@
-package main
+package picture
 
 import (
 	"bytes"
@@ -23,11 +23,8 @@ const (
 // errPNGOverflow is how package png refuses a size whose bytes it cannot count.
 const errPNGOverflow = png.UnsupportedError("dimension overflow")
 
-// load reads a PNG or JPEG, or draws a picture for an empty path.
-func load(path string) (*picture, error) {
-	if path == "" {
-		return rings(1280, 720), nil
-	}
+// Load reads a PNG or JPEG of up to 2^28 pixels. An error names the file and the cause.
+func Load(path string) (*Picture, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -37,7 +34,7 @@ func load(path string) (*picture, error) {
 }
 
 // decode checks the header before it reads the rest. It never seeks, so r may be a pipe.
-func decode(r io.Reader, name string, metadataLimit int64) (*picture, error) {
+func decode(r io.Reader, name string, metadataLimit int64) (*Picture, error) {
 	var seen bytes.Buffer // all that has been read from r
 	limited := &io.LimitedReader{R: io.TeeReader(r, &seen), N: metadataLimit}
 

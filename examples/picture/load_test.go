@@ -1,4 +1,4 @@
-package main
+package picture
 
 import (
 	"bytes"
@@ -85,10 +85,10 @@ func spell(t *testing.T, file []byte) string {
 	p, err := decode(bytes.NewReader(file), "letters", maxMetadataBytes)
 	check.OK(t, err)
 	var rows [][]byte
-	for y := 0; y < p.height; y += 8 {
+	for y := 0; y < p.Height; y += 8 {
 		var row []byte
-		for x := 0; x < p.width; x += 8 {
-			row = append(row, byte(p.pixels[y*p.width+x][0]))
+		for x := 0; x < p.Width; x += 8 {
+			row = append(row, byte(p.Pixels[y*p.Width+x][0]))
 		}
 		rows = append(rows, row)
 	}
