@@ -67,6 +67,7 @@ bench: setup-bench
 binaries: setup-run
 	go build -ldflags=-s -o build/bin/ ./tests/bench
 	go -C examples/blur build -ldflags=-s -o ../../build/bin/ .
+	go -C examples/kmeans build -ldflags=-s -o ../../build/bin/ .
 	go -C examples/search build -ldflags=-s -o ../../build/bin/ . ./load
 
 setup-%:
