@@ -9,7 +9,7 @@ tests=build/tests
 on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 
 # Every program that uses a device.
-programs=(array cl clgo clgonum cltest compat faults interop stress blur generated hello montecarlo search)
+programs=(array cl clgo clgonum cltest compat docs faults interop stress blur generated hello kmeans montecarlo search)
 
 pocl6() { on pocl6 array cl clgo clgonum compat interop; }
 
