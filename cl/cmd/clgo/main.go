@@ -1,4 +1,4 @@
-// Clgo lists and diagnoses OpenCL devices, checks kernel files, and generates typed Go for them.
+// Clgo lists, diagnoses and tests OpenCL devices, checks kernel files, and generates typed Go for them.
 //
 // It exits with 0 on success, 1 if it finds a problem, and 2 if it is called wrongly.
 package main
@@ -22,6 +22,7 @@ type command struct {
 var commands = []command{
 	{"devices", "", "List the devices, and mark the one that cl.Open picks.", devicesCommand},
 	{"doctor", "", "Check the loader, the drivers and each device, and say how to fix them.", doctorCommand},
+	{"selftest", "", "Check the array operations on the device against plain Go.", selftestCommand},
 	{"check", " FILE.cl...", "Compile kernel files, and print file:line:column: message.", checkCommand},
 	{"gen", " FILE.cl", "Write Go with one typed method for each kernel.", genCommand},
 }

@@ -1,0 +1,75 @@
+package conform
+
+import (
+	_ "embed"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/internal/check"
+)
+
+var (
+	exhaustive = flag.Bool("exhaustive", false, "run every type under every strategy, which compiles for much longer")
+	seed       = flag.Uint64("seed", 1, "the seed of the shapes, views and values")
+)
+
+// The tests share a suite, because compiling takes most of their time.
+var shared = sync.OnceValue(func() *Suite { return check.Must(New(check.Must(cl.Open()).Context())) })
+
+func settings() Settings { return Settings{Seed: *seed, Short: testing.Short()} }
+
+// Each family is a test of its own, so that they can run in separate processes.
+
+func TestViews(t *testing.T)       { runFamily(t, "views") }
+func TestMaking(t *testing.T)      { runFamily(t, "making") }
+func TestElementwise(t *testing.T) { runFamily(t, "elementwise") }
+func TestFunctions(t *testing.T)   { runFamily(t, "functions") }
+func TestJoining(t *testing.T)     { runFamily(t, "joining") }
+func TestIndexing(t *testing.T)    { runFamily(t, "indexing") }
+func TestReducing(t *testing.T)    { runFamily(t, "reducing") }
+func TestOrdering(t *testing.T)    { runFamily(t, "ordering") }
+func TestGrouping(t *testing.T)    { runFamily(t, "grouping") }
+func TestStatistics(t *testing.T)  { runFamily(t, "statistics") }
+func TestProducts(t *testing.T)    { runFamily(t, "products") }
+func TestAccuracy(t *testing.T)    { runFamily(t, "accuracy") }
+
+func TestEveryFamilyHasATest(t *testing.T) {
+	for _, c := range allCases() {
+		if !strings.Contains(thisFile, fmt.Sprintf("runFamily(t, %q)", c.Family)) {
+			t.Fatalf("no test runs the family %q", c.Family)
+		}
+	}
+}
+
+//go:embed conform_test.go
+var thisFile string
+
+// runFamily runs a family's cases. Without -exhaustive, those are tier 1, and the same under the other
+// strategies that a GPU may pick.
+func runFamily(t *testing.T, family string) {
+	cases := slices.DeleteFunc(shared().Cases(), func(c Case) bool {
+		forced := c.Tier == 2 && c.Type == "float32" && c.Strategy != Default && c.Strategy != engine.Serial
+		return c.Family != family || !(*exhaustive || c.Tier == 1 || forced)
+	})
+	if len(cases) == 0 {
+		t.Fatalf("the family %q has no cases", family)
+	}
+	for _, c := range cases {
+		t.Run(c.Name(), func(t *testing.T) {
+			switch result := shared().Run(t.Context(), c, settings()); {
+			case result.Failure != "":
+				t.Errorf("%s\nTo run it again: go test ./cl/internal/conform -run '^%s$' -short=%t -exhaustive -seed %d",
+					result.Failure, t.Name(), testing.Short(), *seed)
+			case result.Skipped != "":
+				t.Skip(result.Skipped)
+			}
+		})
+	}
+	check.Equal(t, shared().engine.Stats().Bytes, 0)
+}
