@@ -72,13 +72,13 @@ func TestBadIndices(t *testing.T) {
 			"rows 1 to 3 are out of range":                                 func(s *Scope, x v) { Copy(s, x.Rows(1, 3)) },
 			"slice: bad index: 2 to 9 is out of range for axis 1 of [2 3]": func(s *Scope, x v) { Copy(s, x.Slice(1, 2, 9)) },
 			"index: bad index: -1 is out of range for axis 0":              func(s *Scope, x v) { Copy(s, x.Index(0, -1)) },
-			"take: bad index: met the index 3, and the length is 3":        func(s *Scope, x v) { Gather(s, x, ints(s, 1)); Take(s, x, ints(s, 0, 3)) },
-			"met the index 0, and the length is 0":                         func(s *Scope, x v) { Gather(s, x.Rows(0, 0), ints(s, 0)) },
-			"take along: bad index: met the index -1":                      func(s *Scope, x v) { TakeAlong(s, x, ints(s, 0, -1).NewAxis(1)) },
-			"scatter-reduce: bad index: met the index 4294967296, and the length is 2": func(s *Scope, x v) {
+			"take: bad index: found the index 3, and the length is 3":      func(s *Scope, x v) { Gather(s, x, ints(s, 1)); Take(s, x, ints(s, 0, 3)) },
+			"found the index 0, and the length is 0":                       func(s *Scope, x v) { Gather(s, x.Rows(0, 0), ints(s, 0)) },
+			"take along: bad index: found the index -1":                    func(s *Scope, x v) { TakeAlong(s, x, ints(s, 0, -1).NewAxis(1)) },
+			"scatter-reduce: bad index: found the index 4294967296, and the length is 2": func(s *Scope, x v) {
 				ScatterReduce(s, OpSum, x, From(s, []int64{0, 1 << 32}), x)
 			},
-			"met the index -7, and the length is 99999": func(s *Scope, x v) {
+			"found the index -7, and the length is 99999": func(s *Scope, x v) {
 				ScatterReduce(s, OpSum, Empty[float32](s, 99999, 3), ints(s, -7, 0), x)
 			},
 			"reduce segments: bad index: offset 1 is 3, which is out of range for 2 rows": func(s *Scope, x v) {

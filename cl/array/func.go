@@ -107,7 +107,7 @@ func operand(c *engine.Call, name string, t dtype.Type, arg any) engine.Operand 
 	}
 	value, ok := scalar(arg, t)
 	if !ok {
-		c.Refuse(ErrArgument, "parameter %s: got %s; pass an array, or a number that fits %v", name, describe(arg), t)
+		c.Refuse(ErrArgument, "parameter %s: got %s; pass a number that fits %v, or an array", name, describe(arg), t)
 	}
 	return engine.Operand{Scalar: value}
 }

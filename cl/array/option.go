@@ -87,9 +87,11 @@ type options struct {
 
 func (o options) has(kind optionKind) bool { return o.set&kind != 0 }
 
+var lastAxis = []int{-1}
+
 // readOptions checks that each option is of an allowed kind.
 func readOptions(c *engine.Call, opts []OpOption, allowed optionKind) options {
-	o := options{axes: []int{-1}}
+	o := options{axes: lastAxis}
 	for _, opt := range opts {
 		switch name := optionNames[opt.kind]; {
 		case opt.kind&allowed == 0:

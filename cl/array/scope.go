@@ -28,7 +28,14 @@ func (s *Scope) state() *engine.Scope {
 }
 
 // call starts an operation. The caller must call its End.
-func (s *Scope) call(op string) *engine.Call { return s.state().Call(op, s) }
+func (s *Scope) call(op string) *engine.Call {
+	c := new(engine.Call) // on the caller's stack, since this function inlines
+	s.begin(c, op)
+	return c
+}
+
+//go:noinline
+func (s *Scope) begin(c *engine.Call, op string) { c.Begin(s.state(), op, s) }
 
 // Begin waits for a free queue, and starts a scope on it. Once ctx has ended, its operations fail.
 func (e *Engine) Begin(ctx context.Context) (*Scope, error) {

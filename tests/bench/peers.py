@@ -14,6 +14,16 @@ Work = Callable[[], object]
 Prepared = tuple[Work, Work]  # the call, and how to wait for the device
 
 
+def skewed(n: int, groups: int, percent: int) -> Any:
+    """Random indices of groups, of which some percent are 0."""
+    import numpy as np
+
+    random = np.random.default_rng(1)
+    indices = random.integers(0, groups, n, np.int32)
+    indices[random.random(n) < percent / 100] = 0
+    return indices
+
+
 def pytorch(work: str, n: int, *more: int) -> Prepared:
     import torch
 
@@ -25,6 +35,17 @@ def pytorch(work: str, n: int, *more: int) -> Prepared:
     if work == "search":
         vectors, queries = (torch.rand(rows, more[0], device="cuda") for rows in (n, more[1]))
         return lambda: torch.topk(queries @ vectors.T, 10), torch.cuda.synchronize
+    if work in ("scatter-add", "segment-sum"):
+        width, groups, percent = more
+        src, dst = torch.rand(n, width, device="cuda"), torch.zeros(groups, width, device="cuda")
+        indices = torch.from_numpy(skewed(n, groups, percent)).cuda()
+        if work == "scatter-add":
+            return lambda: dst.index_add_(0, indices, src), torch.cuda.synchronize
+        lengths, src = torch.bincount(indices, minlength=groups), src.squeeze(1)
+        return (
+            lambda: torch.segment_reduce(src, "sum", lengths=lengths, unsafe=True),
+            torch.cuda.synchronize,
+        )
     x, y = torch.rand(n, device="cuda"), torch.rand(n, device="cuda")
     keys = torch.randint(-(2**31), 2**31 - 1, (n,), dtype=torch.int32, device="cuda")
     calls: dict[str, Work] = {
@@ -92,6 +113,19 @@ def openblas(work: str, n: int) -> Prepared:
     return {"matmul": lambda: a @ b}[work], lambda: None
 
 
+def numpy(work: str, n: int, width: int, groups: int, percent: int) -> Prepared:
+    import numpy as np
+
+    src = np.random.default_rng(2).random((n, width), dtype=np.float32)
+    dst, indices = np.zeros((groups, width), np.float32), skewed(n, groups, percent)
+    starts = np.searchsorted(np.sort(indices), np.arange(groups))
+    calls: dict[str, Work] = {
+        "scatter-add": lambda: np.add.at(dst, indices, src),
+        "segment-sum": lambda: np.add.reduceat(src, starts),
+    }
+    return calls[work], lambda: None
+
+
 def seconds(call: Work, wait: Work) -> float:
     """Times batches of about 20 ms, as the Go side does."""
 
@@ -113,6 +147,7 @@ def main() -> None:
         "PyTorch": pytorch,
         "cuBLAS": pytorch,
         "OpenBLAS": openblas,
+        "NumPy": numpy,
         "CuPy": cupy,
         "PyOpenCL": pyopencl,
     }

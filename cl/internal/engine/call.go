@@ -21,15 +21,10 @@ type Call struct {
 	more  []*Block
 }
 
-// Call starts an operation, which errors and timelines know as op. The caller must call End.
+// Begin starts an operation, which errors and timelines know as op. The caller must call End.
 // A nil scope counts as one that has ended.
-func (s *Scope) Call(op string, owner any) *Call {
-	c := &Call{scope: s, owner: owner, op: op} // on the caller's stack, since this function inlines
-	c.begin()
-	return c
-}
-
-func (c *Call) begin() {
+func (c *Call) Begin(s *Scope, op string, owner any) {
+	c.scope, c.op, c.owner = s, op, owner
 	if c.scope != nil {
 		c.scope.enter(c)
 	}
@@ -85,5 +80,8 @@ func (c *Call) Require(holds bool, kind error, format string, args ...any) bool 
 
 // Indexable requires that int32 indices can hold a length.
 func (c *Call) Indexable(length int) bool {
-	return c.Require(length <= math.MaxInt32, ErrIndex, "int32 indices cannot hold the length %d", length)
+	if length > math.MaxInt32 {
+		c.Refuse(ErrIndex, "int32 indices cannot hold the length %d", length)
+	}
+	return c.OK()
 }

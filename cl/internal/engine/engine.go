@@ -27,6 +27,7 @@ type Engine struct {
 
 	mu       sync.RWMutex // guards programs, and orders Release with the return of queues
 	programs map[programKey]*compiled
+	ready    sync.Map // from a readyKey to its strategies
 }
 
 // New makes an engine on c's first device, once that has passed the probe.

@@ -85,8 +85,9 @@ func (f Formula) define(m *macros, result dtype.Type, t Target) error {
 	if err != nil {
 		return err
 	}
-	m.define("FORMULA", parsed.Body(result))
-	return nil
+	body := parsed.Body(result)
+	m.define("FORMULA", body)
+	return t.accepts(body)
 }
 
 // Shape is what the arrays among some operands broadcast to.

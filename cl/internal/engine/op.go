@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/expr"
 )
@@ -48,5 +50,5 @@ func (op Op) define(m *macros, t dtype.Type, target Target) error {
 	m.define("IDENTITY", identity)
 	m.define("COMMUTATIVE", op.IsCommutative())
 	m.define("COMPENSATED", op == Sum && t.IsFloat())
-	return err
+	return cmp.Or(err, target.accepts(combine+identity))
 }

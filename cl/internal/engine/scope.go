@@ -55,7 +55,8 @@ func (e *Engine) Aside(ctx context.Context, op string, run func(*Call)) error {
 	}
 	s := &Scope{engine: e, ctx: ctx, queue: q, target: e.Target, aside: true, done: make(chan struct{})}
 	defer s.End()
-	c := s.Call(op, nil)
+	c := new(Call)
+	c.Begin(s, op, nil)
 	defer c.End()
 	run(c)
 	return c.err

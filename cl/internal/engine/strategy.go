@@ -7,82 +7,95 @@ import (
 
 // A Strategy is one way to do an algorithm's job, of type J.
 //
-// Serves and Programs must not look at sizes. A small job then compiles all that a large one needs.
-type Strategy[J any] struct {
+// K is the kind of a job: its types, operator and the like, but no sizes. The kind alone decides
+// what is compiled, so a small job prepares the engine for a large one.
+type Strategy[K comparable, J any] struct {
 	Name string
 	// Serves reports whether it can run on this device, for this kind of job. nil means always.
-	Serves func(Target, J) bool
+	Serves func(Target, K) bool
 	// Suits reports whether it beats the strategies after it at this job's sizes. nil means always.
 	// It must give the right result at the other sizes too, since tests force it.
 	Suits func(Target, J) bool
 	// Programs is all that Run may ask for.
-	Programs func(Target, J) []Program
+	Programs func(Target, K) []Program
 	Run      func(*Call, J)
 }
 
 // An Algorithm is its strategies, the best first. For every job, one of them must serve and suit.
-type Algorithm[J any] struct {
+type Algorithm[K comparable, J any] struct {
 	Name       string
-	Strategies []Strategy[J]
+	Strategies []Strategy[K, J]
 }
 
-// OnSerial and OnGroups are the Serves of a strategy for one kind of device.
-func OnSerial[J any](t Target, _ J) bool { return t.Serial }
+// OnSerial is the Serves of a strategy for serial devices.
+func OnSerial[K any](t Target, _ K) bool { return t.Serial }
 
-// OnGroups is the opposite of OnSerial.
-func OnGroups[J any](t Target, _ J) bool { return !t.Serial }
+// OnGroups is the Serves of a strategy for all others.
+func OnGroups[K any](t Target, _ K) bool { return !t.Serial }
 
-// candidates is the strategies that serve a job, in order. Some size could pick each of the first
-// reachable. The others are spares, for when those fail to compile.
-func (a *Algorithm[J]) candidates(t Target, job J) (serving []Strategy[J], reachable int) {
+// OnNVIDIA is the Serves of a strategy that needs PTX, or groups that wait for each other.
+func OnNVIDIA[K any](t Target, _ K) bool { return t.NVIDIA != 0 }
+
+// candidates is the strategies that serve a kind of job, in order. Some size could pick each of the
+// first reachable. The others are spares, for when those fail to compile.
+func (a *Algorithm[K, J]) candidates(t Target, kind K) (serving []Strategy[K, J], reachable int) {
 	for _, s := range a.Strategies {
-		if s.Serves != nil && !s.Serves(t, job) {
-			continue
-		}
-		if s.Name == t.forced && s.Name != Serial && s.Name != Groups {
+		switch {
+		case s.Serves != nil && !s.Serves(t, kind):
+		case s.Name == t.forced && s.Name != Serial && s.Name != Groups:
 			s.Suits = nil
 			serving = slices.Insert(serving, 0, s)
-		} else {
+		default:
 			serving = append(serving, s)
 		}
 	}
-	return serving, 1 + slices.IndexFunc(serving, func(s Strategy[J]) bool { return s.Suits == nil })
+	return serving, 1 + slices.IndexFunc(serving, func(s Strategy[K, J]) bool { return s.Suits == nil })
 }
 
-// Programs is what jobs of this kind need at any size, for a strategy that uses the algorithm.
-func (a *Algorithm[J]) Programs(t Target, job J) (programs []Program) {
-	serving, reachable := a.candidates(t, job)
+// Programs is what a kind of job needs at any size, for a strategy that uses the algorithm.
+func (a *Algorithm[K, J]) Programs(t Target, kind K) (programs []Program) {
+	serving, reachable := a.candidates(t, kind)
 	for _, s := range serving[:reachable] {
-		programs = append(programs, s.Programs(t, job)...)
+		programs = append(programs, s.Programs(t, kind)...)
 	}
 	return programs
 }
 
-// Run compiles what jobs of this kind need, side by side, and runs the first strategy that suits
-// the job. One whose programs fail is passed over, which shows in the engine's Stats.
-func (a *Algorithm[J]) Run(c *Call, job J) {
+// A readyKey finds the strategies of a kind of job in an engine, once all their programs are built.
+type readyKey[K comparable, J any] struct {
+	algorithm *Algorithm[K, J]
+	target    Target
+	kind      K
+}
+
+// Run runs the first strategy that suits the job. The first job of a kind compiles what all of
+// that kind need, side by side. A strategy whose programs fail is passed over, which shows in Stats.
+func (a *Algorithm[K, J]) Run(c *Call, kind K, job J) {
 	if !c.OK() {
 		return
 	}
-	serving, reachable := a.candidates(c.Target, job)
-	builds := make([][]*compiled, len(serving))
-	for i, s := range serving[:reachable] {
-		builds[i] = c.start(s.Programs(c.Target, job))
+	if ready, ok := c.scope.engine.ready.Load(readyKey[K, J]{a, c.Target, kind}); ok {
+		a.choose(c, ready.([]Strategy[K, J]), job, func(*Strategy[K, J]) error { return nil })
+		return
 	}
-	for _, programs := range builds {
-		_ = c.outcome(programs) // a failure matters only once its strategy is wanted
+	serving, reachable := a.candidates(c.Target, kind)
+	builds := c.start(a.Programs(c.Target, kind))
+	if c.outcome(builds) == nil && c.OK() {
+		c.scope.engine.ready.Store(readyKey[K, J]{a, c.Target, kind}, serving[:reachable])
 	}
+	a.choose(c, serving, job, func(s *Strategy[K, J]) error { return c.outcome(c.start(s.Programs(c.Target, kind))) })
+}
 
+// choose runs the first strategy that suits the job, and for which built finds no failure.
+func (a *Algorithm[K, J]) choose(c *Call, strategies []Strategy[K, J], job J, built func(*Strategy[K, J]) error) {
 	var failure error
 	var failed string
-	for i, s := range serving {
-		if !c.OK() || s.Suits != nil && !s.Suits(c.Target, job) {
+	for i := 0; i < len(strategies) && c.OK(); i++ {
+		s := &strategies[i]
+		if s.Suits != nil && !s.Suits(c.Target, job) {
 			continue
 		}
-		if i >= reachable {
-			builds[i] = c.start(s.Programs(c.Target, job))
-		}
-		if err := c.outcome(builds[i]); err != nil {
+		if err := built(s); err != nil || !c.OK() {
 			failure, failed = err, s.Name
 			continue
 		}

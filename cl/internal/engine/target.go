@@ -19,6 +19,7 @@ type Target struct {
 	Float64 bool
 
 	hasGroups bool   // whether the device could run the kernels that are not serial
+	onlyTo64  bool   // whether its compiler ends the process on an integer of 128 bits
 	forced    string // the name of a strategy; see Forcing
 }
 
@@ -45,6 +46,7 @@ func TargetOf(d *cl.Device) Target {
 		Float64:   d.DoubleFPConfig() != 0,
 		hasGroups: d.MaxWorkGroupSize() >= GroupItems && d.LocalMemSize() >= groupMemory,
 	}
+	t.onlyTo64 = d.Platform().Name() == "rusticl"
 	t.Serial = d.Type()&cl.DeviceTypeGPU == 0 || !t.hasGroups
 	if strings.HasPrefix(d.Platform().Name(), "NVIDIA") && !t.Serial {
 		major, _ := d.GetInfoUint(opencl.CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
@@ -67,6 +69,14 @@ func (t Target) Forcing(name string) (Target, bool) {
 	}
 	t.forced = name
 	return t, true
+}
+
+// accepts refuses a user's expression that the device's compiler would not survive.
+func (t Target) accepts(body string) error {
+	if t.onlyTo64 && strings.Contains(body, "long long") {
+		return Refuse(cl.ErrUnsupported, "this driver has no long long, which has 128 bits; write ulong, and UL for ULL")
+	}
+	return nil
 }
 
 // Items is the size of a work-group whose items do not cooperate. Kernels have it as ITEMS.

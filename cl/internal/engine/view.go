@@ -75,7 +75,7 @@ func (c *Call) unreadable(v View) error {
 	case !v.IsShared() && v.scope != c.scope:
 		return Refuse(ErrScope, "the array belongs to another scope; Keep makes one for any scope")
 	case v.gone.Load():
-		return Refuse(ErrScope, "the array was released")
+		return Refuse(ErrScope, "the array was released, by Release on it or on a view of it, or by Temp")
 	}
 	return nil
 }
@@ -143,7 +143,8 @@ func (c *Call) Common(a, b []int) []int {
 }
 
 // OtherAxes lists the axes of an array of this rank that are not among axes.
-func OtherAxes(rank int, axes []int) (others []int) {
+func OtherAxes(rank int, axes []int) []int {
+	others := make([]int, 0, max(rank-len(axes), 0))
 	for axis := range rank {
 		if !slices.Contains(axes, axis) {
 			others = append(others, axis)

@@ -52,7 +52,7 @@ func (l Layout) Index(axis, i int) (Layout, error) {
 		return Layout{}, err
 	}
 	if i < 0 || i >= l.Shape[axis] {
-		return Layout{}, refuse(ErrIndex, "%d is out of range for axis %d of %v", i, axis, l.Shape)
+		return Layout{}, refuse(ErrIndex, "%d is out of range for axis %d of %v; positions count from 0", i, axis, l.Shape)
 	}
 	return Strided(l.Offset+i*l.Stride(axis), without(l.Shape, axis), without(l.Strides(), axis)), nil
 }

@@ -48,16 +48,16 @@ type copyJob struct {
 	needed bool
 }
 
-var copying = engine.Algorithm[*copyJob]{Name: "copy", Strategies: []engine.Strategy[*copyJob]{
+var copying = engine.Algorithm[dtype.Type, *copyJob]{Name: "copy", Strategies: []engine.Strategy[dtype.Type, *copyJob]{
 	{
 		Name:     "in place",
 		Suits:    func(_ engine.Target, j *copyJob) bool { return !j.needed },
-		Programs: func(engine.Target, *copyJob) []engine.Program { return nil },
+		Programs: func(engine.Target, dtype.Type) []engine.Program { return nil },
 		Run:      func(*engine.Call, *copyJob) {},
 	},
 	{
 		Name:     "copying",
-		Programs: func(_ engine.Target, j *copyJob) []engine.Program { return []engine.Program{CopyProgram(j.v.Type)} },
+		Programs: func(_ engine.Target, t dtype.Type) []engine.Program { return []engine.Program{CopyProgram(t)} },
 		Run:      func(c *engine.Call, j *copyJob) { j.v = Copy(c, j.v) },
 	},
 }}
@@ -65,7 +65,7 @@ var copying = engine.Algorithm[*copyJob]{Name: "copy", Strategies: []engine.Stra
 // CopyIf returns a dense copy of v if that is needed, and else v.
 func CopyIf(c *engine.Call, needed bool, v engine.View) engine.View {
 	j := &copyJob{v, needed}
-	copying.Run(c, j)
+	copying.Run(c, v.Type, j)
 	return j.v
 }
 

@@ -1,5 +1,6 @@
 // Moves n elements of type T between a list and a table. Each element of the list has an index, and
 // a line of the table that the index points into. A work-item takes RUN elements.
+#include "convert.h"
 #include "fault.h"
 #include "walk.h"
 
@@ -27,7 +28,20 @@ INLINE void move(Place at, Place along, long count, PARAMETERS) {
   }
 }
 
-GROUP(ITEMS) move_by_index(long n, WALK_PARAMETERS, PARAMETERS) {
+// Moves a vector of four that has one index.
+INLINE void move_quad(Place at, PARAMETERS) {
+  const long index = index_at(indices, wide, at.of[INDICES]);
+  global QUAD(T)* in_list = (global QUAD(T)*)(list + at.of[LIST]);
+  if (index < 0 || index >= length) {
+    report_fault(faults, suspect, index, length, 0);
+    if (!to_table) *in_list = 0;
+    return;
+  }
+  global QUAD(T)* in_table = (global QUAD(T)*)(table + at.of[LINES] + index * step);
+  *(to_table ? in_table : in_list) = *(to_table ? in_list : in_table);
+}
+
+GROUP(ITEMS) move_by_index(long n, int has_quads, WALK_PARAMETERS, PARAMETERS) {
   const Walk walk = WALK;
   const Place along = step_along(&walk, 0);
 #if SERIAL
@@ -42,6 +56,10 @@ GROUP(ITEMS) move_by_index(long n, WALK_PARAMETERS, PARAMETERS) {
     }
   }
 #else
+  if (has_quads) {
+    FOR_EACH(quad, n / 4) move_quad(seek(&walk, walk.start, 0, rank, 4 * quad), ARGUMENTS);
+    return;
+  }
   // Neighbouring items take neighbouring elements.
   const long first = (long)get_group_id(0) * ITEMS * RUN + get_local_id(0);
   for (long i = first; i < min(first + ITEMS * RUN, n); i += ITEMS) {

@@ -16,7 +16,7 @@ var files embed.FS
 var source = engine.NewSource(files, "index.cl", nil)
 
 // BadIndex is the message of a kernel that reports an index and a length.
-const BadIndex = "met the index %[1]d, and the length is %[2]d"
+const BadIndex = "found the index %[1]d, and the length is %[2]d"
 
 // A move pairs each element of a list with an index, and with a line of the table along its axis.
 // The list has the shape of the move, and the other two layouts broadcast to that.
@@ -75,7 +75,26 @@ func (m move) run(c *engine.Call, toTable bool) {
 	if !c.OK() || n == 0 {
 		return
 	}
-	args := c.AppendWalk([]any{n}, engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts)), layouts...)
-	args = append(args, m.list.Mem, m.indices.Mem, engine.Bit(m.indices.Type == dtype.Int64), m.lines.Mem, m.length, m.step, engine.Bit(toTable))
+	dims := engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts))
+	args := append(c.AppendWalk([]any{n, engine.Bit(m.hasQuads(dims))}, dims, layouts...),
+		m.list.Mem, m.indices.Mem, engine.Bit(m.indices.Type == dtype.Int64), m.lines.Mem, m.length, m.step, engine.Bit(toTable))
 	c.LaunchRuns(k, n, append(args, c.Faults(BadIndex)...)...)
+}
+
+// The views of the walk, as in index.cl.
+const (
+	ofList = iota
+	ofIndices
+	ofLines
+)
+
+// hasQuads reports whether each index moves whole, aligned vectors.
+func (m move) hasQuads(dims []layout.Dim) bool {
+	inner := dims[0]
+	distances := inner.Size | m.step | m.list.Offset | m.lines.Offset
+	for _, d := range dims[1:] {
+		distances |= d.Strides[ofList] | d.Strides[ofLines]
+	}
+	contiguous := inner.Strides[ofList] == 1 && inner.Strides[ofLines] == 1
+	return contiguous && inner.Strides[ofIndices] == 0 && distances%engine.Quad == 0
 }

@@ -24,12 +24,20 @@ type Product struct {
 	TF32        bool
 }
 
+type kind struct {
+	t                      dtype.Type
+	transposeA, transposeB bool
+	tf32                   bool
+	noDepth                bool // k is zero
+	batchHasAxes           bool // more than one, so its matrices may not be evenly spaced
+}
+
 // A gemm is a product that the kernels can take as it is.
 type gemm struct {
+	kind
 	out, a, b      matrices
 	batch, m, n, k int
 	alpha, beta    float64
-	tf32           bool
 }
 
 // matrices is a batch of them, whose rows are contiguous, or whose columns are if it is transposed.
@@ -39,16 +47,16 @@ type matrices struct {
 	pitch      int // from one contiguous line to the next
 }
 
-var algorithm = engine.Algorithm[*gemm]{Name: "matrix product", Strategies: []engine.Strategy[*gemm]{
+var algorithm = engine.Algorithm[kind, *gemm]{Name: "matrix product", Strategies: []engine.Strategy[kind, *gemm]{
 	{Name: "tensor cores", Serves: hasTensorCores, Suits: suitsTensorCores, Programs: tensorPrograms, Run: onTensorCores},
-	{Name: engine.Groups, Serves: engine.OnGroups[*gemm], Programs: portablePrograms, Run: portably},
-	{Name: engine.Serial, Serves: engine.OnSerial[*gemm], Programs: portablePrograms, Run: portably},
+	{Name: engine.Groups, Serves: engine.OnGroups[kind], Programs: portablePrograms, Run: portably},
+	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: portablePrograms, Run: portably},
 }}
 
 // Multiply carries a product out. As in BLAS, Out is not read if Beta is zero, nor are A and B if
 // Alpha is.
 func Multiply(c *engine.Call, p Product) {
-	g := &gemm{a: readable(c, p.A), b: readable(c, p.B), alpha: p.Alpha, beta: p.Beta, tf32: p.TF32}
+	g := &gemm{a: readable(c, p.A), b: readable(c, p.B), alpha: p.Alpha, beta: p.Beta}
 	g.batch, g.m, g.n = sizesOf(p.Out)
 	_, _, g.k = sizesOf(p.A)
 	if g.alpha == 0 || g.k == 0 {
@@ -57,7 +65,8 @@ func Multiply(c *engine.Call, p Product) {
 	out, direct := describe(p.Out)
 	direct = direct && !out.transposed
 	g.out, _ = describe(elementwise.CopyIf(c, !direct, p.Out))
-	algorithm.Run(c, g)
+	g.kind = kind{p.Out.Type, g.a.transposed, g.b.transposed, p.TF32, g.k == 0, p.Out.Rank() > 3}
+	algorithm.Run(c, g.kind, g)
 	if !direct {
 		elementwise.Assign(c, p.Out, g.out.View)
 	}
@@ -112,8 +121,8 @@ type batch struct {
 var batchProgram = engine.Program{Source: batchSource, Views: 3}
 
 // batchPrograms is what findBatch needs, which is nothing unless the batch has several axes.
-func (g *gemm) batchPrograms() []engine.Program {
-	if g.out.Rank() > 3 {
+func (k kind) batchPrograms() []engine.Program {
+	if k.batchHasAxes {
 		return []engine.Program{batchProgram}
 	}
 	return nil
@@ -146,7 +155,7 @@ func (g *gemm) findBatch(c *engine.Call, a, b matrices) batch {
 
 // factors is alpha and beta in the type that the kernels sum in.
 func (g *gemm) factors() (alpha, beta any) {
-	if g.out.Type == dtype.Float64 {
+	if g.t == dtype.Float64 {
 		return g.alpha, g.beta
 	}
 	return float32(g.alpha), float32(g.beta)

@@ -46,8 +46,8 @@ func TestTensorCoresTakeOnlyWhatSuitsThem(t *testing.T) {
 		{dtype.Float64, 1, 512, 512, 16384, false},
 		{dtype.Float64, 1, 4096, 4096, 4096, true},
 	} {
-		g := &gemm{out: matrices{View: engine.View{Type: p.t}}, batch: p.batch, m: p.m, n: p.n, k: p.k}
-		if got := hasTensorCores(h100, g) && suitsTensorCores(h100, g); got != p.want {
+		g := &gemm{kind: kind{t: p.t, noDepth: p.k == 0}, batch: p.batch, m: p.m, n: p.n, k: p.k}
+		if got := hasTensorCores(h100, g.kind) && suitsTensorCores(h100, g); got != p.want {
 			t.Errorf("%+v: got %t", p, got)
 		}
 	}

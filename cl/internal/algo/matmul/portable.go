@@ -2,6 +2,7 @@ package matmul
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
@@ -37,25 +38,39 @@ func (x strided) layout() cl.Vec4[int64] {
 // thin tiles have few rows.
 const narrowColumns = 64
 
-// tilings is the choices for the product, and for its transpose.
-func (g *gemm) tilings(t engine.Target) (straight, turned []tiling) {
-	element, aAlong, bAlong := g.out.Type, !g.a.transposed, g.b.transposed
-	straight, turned = tilings(t, element, aAlong, bAlong), tilings(t, element, bAlong, aAlong)
-	if !t.Serial {
-		turned = slices.DeleteFunc(turned, func(t tiling) bool { return t.rows > narrowColumns })
+// choices is the tilings for a product, and for its transpose.
+type choices struct{ straight, turned []tiling }
+
+type choicesKey struct {
+	kind
+	serial, nvidia bool
+}
+
+var knownChoices sync.Map // from choicesKey to choices, which are slow to write down
+
+func (k kind) choices(t engine.Target) choices {
+	key := choicesKey{k, t.Serial, t.NVIDIA != 0}
+	if known, ok := knownChoices.Load(key); ok {
+		return known.(choices)
 	}
-	return straight, turned
+	aAlong, bAlong := !k.transposeA, k.transposeB
+	made := choices{tilings(t, k.t, aAlong, bAlong), tilings(t, k.t, bAlong, aAlong)}
+	if !t.Serial {
+		made.turned = slices.DeleteFunc(made.turned, func(t tiling) bool { return t.rows > narrowColumns })
+	}
+	knownChoices.Store(key, made)
+	return made
 }
 
 // partsProgram adds the parts of a long k.
-func (g *gemm) partsProgram() engine.Program {
-	return engine.Program{Source: partsSource, T: g.out.Type.Arithmetic(), U: g.out.Type}
+func (k kind) partsProgram() engine.Program {
+	return engine.Program{Source: partsSource, T: k.t.Arithmetic(), U: k.t}
 }
 
-func portablePrograms(t engine.Target, g *gemm) []engine.Program {
-	programs := append(g.batchPrograms(), g.partsProgram())
-	for _, shape := range slices.Concat(g.tilings(t)) {
-		programs = append(programs, shape.program(g.out.Type))
+func portablePrograms(t engine.Target, k kind) []engine.Program {
+	programs, all := append(k.batchPrograms(), k.partsProgram()), k.choices(t)
+	for _, shape := range slices.Concat(all.straight, all.turned) {
+		programs = append(programs, shape.program(k.t))
 	}
 	return programs
 }
@@ -66,13 +81,14 @@ func portably(c *engine.Call, g *gemm) {
 	if n == 0 {
 		return
 	}
-	element, batch := g.out.Type, g.findBatch(c, g.a, g.b)
+	element, batch := g.t, g.findBatch(c, g.a, g.b)
 	a, b := linesOf(g.a, batch.aStep, g.m, g.k, !g.a.transposed), linesOf(g.b, batch.bStep, g.n, g.k, g.b.transposed)
 	out := linesOf(g.out, batch.outStep, g.m, g.n, true)
-	shapes, turnedShapes := g.tilings(c.Target)
+	all := g.choices(c.Target)
+	shapes := all.straight
 	turned := g.n == 1 || g.n < g.m && g.n <= narrowColumns
 	if turned {
-		shapes, a, b, out = turnedShapes, b, a, linesOf(g.out, batch.outStep, g.n, g.m, false)
+		shapes, a, b, out = all.turned, b, a, linesOf(g.out, batch.outStep, g.n, g.m, false)
 	}
 	p := fastestPlan(c.Target, shapes, g.batch, a.lines, b.lines, g.k)
 	var partial any

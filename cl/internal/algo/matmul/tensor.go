@@ -28,9 +28,7 @@ type tensorProduct struct {
 	transposeA, transposeB bool
 }
 
-func (g *gemm) tensorProduct() tensorProduct {
-	return tensorProduct{g.out.Type, g.a.transposed, g.b.transposed}
-}
+func (k kind) tensorProduct() tensorProduct { return tensorProduct{k.t, k.transposeA, k.transposeB} }
 
 func (p tensorProduct) program() engine.Program {
 	return engine.Program{
@@ -39,8 +37,8 @@ func (p tensorProduct) program() engine.Program {
 	}
 }
 
-func hasTensorCores(t engine.Target, g *gemm) bool {
-	return t.NVIDIA >= 80 && (g.out.Type != dtype.Float32 || g.tf32) && g.k > 0
+func hasTensorCores(t engine.Target, k kind) bool {
+	return t.NVIDIA >= 80 && (k.t != dtype.Float32 || k.tf32) && !k.noDepth
 }
 
 // suitsTensorCores reports whether a product's sizes make them the faster strategy.
@@ -51,16 +49,15 @@ func suitsTensorCores(t engine.Target, g *gemm) bool {
 	// One group sums all of k, so a small result leaves most units idle. If k is long, the portable
 	// strategy, which shares it out, wins below this fraction of a tile for each unit.
 	share := 5
-	if g.out.Type == dtype.Float16 {
+	if g.t == dtype.Float16 {
 		share = 32
 	}
 	idle := g.batch*g.m*g.n < t.Units*tensorTile*tensorTile/share
 	return g.m*g.n >= engine.CeilDiv(minTensorVolume, g.k) && !(idle && g.k >= longTensorDepth)
 }
 
-func tensorPrograms(_ engine.Target, g *gemm) []engine.Program {
-	t := g.out.Type
-	return append(g.batchPrograms(), g.tensorProduct().program(), elementwise.CopyProgram(t), elementwise.FillProgram(t))
+func tensorPrograms(_ engine.Target, k kind) []engine.Program {
+	return append(k.batchPrograms(), k.tensorProduct().program(), elementwise.CopyProgram(k.t), elementwise.FillProgram(k.t))
 }
 
 func onTensorCores(c *engine.Call, g *gemm) {

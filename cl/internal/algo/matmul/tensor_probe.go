@@ -58,7 +58,10 @@ func probe[T comparable](c *engine.Call, p tensorProduct, kernels engine.Kernels
 		return matrices{v, transposed, side}
 	}
 	engine.Upload(c, memory, data)
-	g := &gemm{a: matrix(0, p.transposeA), b: matrix(1, p.transposeB), out: matrix(2, false), batch: 1, m: side, n: side, k: side, alpha: 1}
+	g := &gemm{
+		kind: kind{t: p.t}, a: matrix(0, p.transposeA), b: matrix(1, p.transposeB), out: matrix(2, false),
+		batch: 1, m: side, n: side, k: side, alpha: 1,
+	}
 	launchTensorCores(c, kernels, g)
 	got := data[2*size:]
 	engine.Download(c, g.out.View, got)

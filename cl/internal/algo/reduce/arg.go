@@ -1,8 +1,6 @@
 package reduce
 
 import (
-	"slices"
-
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/internal/layout"
@@ -18,10 +16,10 @@ func Arg(c *engine.Call, largest bool, v engine.View, axes ...int) engine.View {
 	k := c.Kernels(engine.Program{Source: argSource, T: v.Type, Views: 2})["find_best"]
 	var indices any // the first pass has none
 	for c.OK() && out.Len() > 0 {
-		layouts := []layout.Layout{resultLayout(c, v.Shape, axes), v.Layout}
+		layouts := []layout.Layout{resultLayout(v.Shape, axes), v.Layout}
 		p := planner{Target: c.Target, anyOrder: true, countsTurns: true, steps: maxSteps}.plan(layouts, axes)
 		tasks := p.chunks * p.lines
-		args := slices.Concat(p.args(c, tasks, layouts), []any{v.Mem, indices, engine.Bit(largest)})
+		args := append(p.args(c, tasks, layouts), v.Mem, indices, engine.Bit(largest))
 		if p.chunks == 1 {
 			c.LaunchItems(k, tasks*p.team, append(args, nil, out.Mem)...)
 			break

@@ -15,7 +15,7 @@ typedef struct {
 
 INLINE Chunk chunk_at(const Walk* walk, long task, long length, long lines, long chunk,
                       int line_axes) {
-  const long number = quotient(task, lines), start = number * chunk;
+  const long number = task < lines ? 0 : quotient(task, lines), start = number * chunk;
   const Place line = seek(walk, walk->start, line_axes, walk->rank, task - number * lines);
   const Chunk found = {line, start, min(start + chunk, length), line.of[0] + number * lines};
   return found;

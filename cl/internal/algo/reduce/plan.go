@@ -104,16 +104,20 @@ func (p planner) shareAmongTeams(made *pass) {
 // powerOfTwo is the largest that is not above n, or 1.
 func powerOfTwo(n int) int { return 1 << (bits.Len(uint(max(n, 1))) - 1) }
 
-// dims is the axes of the kernel's walk.
-func (p pass) dims() []layout.Dim { return slices.Concat(p.along, p.kept) }
-
-// args is the arguments for PASS_PARAMETERS in pass.h.
+// args is the arguments for PASS_PARAMETERS in pass.h, with room for more.
 func (p pass) args(c *engine.Call, tasks int, layouts []layout.Layout) []any {
-	args := []any{tasks, p.length, p.lines, p.chunk, len(p.along), bits.TrailingZeros(uint(p.team)), engine.Bit(p.across)}
-	return c.AppendWalk(args, p.dims(), layouts...)
+	args := append(make([]any, 0, 24), tasks, p.length, p.lines, p.chunk, len(p.along), bits.TrailingZeros(uint(p.team)), engine.Bit(p.across))
+	return c.AppendWalk(args, slices.Concat(p.along, p.kept), layouts...)
 }
 
 // resultLayout is the layout of a dense result, seen in the shape of the input.
-func resultLayout(c *engine.Call, shape, axes []int) layout.Layout {
-	return c.Broadcast(engine.View{Layout: layout.Dense(engine.Resized(shape, 1, axes...)...)}, shape).Layout
+func resultLayout(shape, axes []int) layout.Layout {
+	strides, next := make([]int, len(shape)), 1
+	for axis := len(shape) - 1; axis >= 0; axis-- {
+		if !slices.Contains(axes, axis) {
+			strides[axis] = next
+			next *= shape[axis]
+		}
+	}
+	return layout.Strided(0, shape, strides)
 }

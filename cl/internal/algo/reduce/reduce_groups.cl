@@ -12,28 +12,37 @@ INLINE bool has_vectors(Place line, Place step) {
   return all;
 }
 
+// How many of count things a member gets. A loop of so many turns unrolls without a division.
+INLINE int share_of(int count, int number, int team_bits) {
+  return (count - number + (1 << team_bits) - 1) >> team_bits;
+}
+
 // A member's share of a chunk, whose start is a multiple of four.
-INLINE T reduce_share(Inputs in, const Walk* walk, Chunk c, int line_axes, int number, int team) {
+INLINE T reduce_share(Inputs in, const Walk* walk, Chunk c, int line_axes, int number,
+                      int team_bits) {
   const Place step = step_along(walk, 0), first = moved(c.line, step, c.start);
   const int count = c.end - c.start;
   T total = identity(), error = 0;
   if (line_axes > 1) {
 #pragma nounroll
-    for (int i = number; i < count; i += team) {
+    for (int i = number; i < count; i += 1 << team_bits) {
       const Place at = seek(walk, c.line, 0, line_axes, c.start + i);
       accumulate(&total, &error, formula_at(in, at, step, 0));
     }
     return settled(total, error);
   }
 
-  const int in_vectors = has_vectors(c.line, step) ? count & ~3 : 0;
-  UNROLLED_BY_4 for (int i = 4 * number; i < in_vectors; i += 4 * team) {
+  const int vectors = count >= 4 && has_vectors(c.line, step) ? count / 4 : 0;
+  const int own_vectors = share_of(vectors, number, team_bits);
+  UNROLLED_BY_4 for (int i = 0; i < own_vectors; i++) {
     T x[4];
-    formula4_at(x, in, moved(first, unit_step(), i), step, 4, true);
+    formula4_at(x, in, moved(first, unit_step(), 4 * (number + (i << team_bits))), step, 4, true);
     accumulate(&total, &error, combine(combine(x[0], x[1]), combine(x[2], x[3])));
   }
-  UNROLLED_BY_4 for (int i = in_vectors + number; i < count; i += team) {
-    accumulate(&total, &error, formula_at(in, first, step, i));
+  const Place rest = moved(first, step, 4 * vectors + number);
+  const int own_rest = share_of(count - 4 * vectors, number, team_bits);
+  UNROLLED_BY_4 for (int i = 0; i < own_rest; i++) {
+    accumulate(&total, &error, formula_at(in, rest, step, i << team_bits));
   }
   return settled(total, error);
 }
@@ -46,7 +55,7 @@ GROUP(ITEMS) reduce_teams(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
   const Chunk c = chunk_at(&walk, member.task, length, lines, chunk, line_axes);
   T total = identity();
   if (member.task < tasks) {
-    total = reduce_share(in, &walk, c, line_axes, member.number, 1 << team_bits);
+    total = reduce_share(in, &walk, c, line_axes, member.number, team_bits);
   }
   JOIN_TEAM(combine, total, shared, member, team_bits)
   if (member.task < tasks && member.number == 0) out[c.result] = total;

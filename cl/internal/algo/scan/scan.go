@@ -13,8 +13,8 @@ import (
 var files embed.FS
 
 const (
-	// ShortRow is the longest that one work-item of a GPU scans alone.
-	ShortRow = 64
+	// shortRow is the longest that one work-item of a GPU scans alone.
+	shortRow = 64
 
 	serialChunk = 1 << 14 // the elements of a task on a CPU
 	perItem     = 8       // and of each item of a group on a GPU
@@ -26,47 +26,52 @@ var (
 	lookBackSource = engine.NewSource(files, "scan_one_pass.cl", engine.Constants{"TILE_BYTES": tileBytes})
 )
 
+type kind struct {
+	op engine.Op
+	t  dtype.Type
+}
+
 // A job scans each row of a packed matrix.
 type job struct {
-	op        engine.Op
+	kind
 	out, in   engine.View
 	exclusive bool
 }
 
-var algorithm = engine.Algorithm[job]{Name: "scan", Strategies: []engine.Strategy[job]{
+var algorithm = engine.Algorithm[kind, job]{Name: "scan", Strategies: []engine.Strategy[kind, job]{
 	{
 		Name:   "look-back",
-		Serves: func(t engine.Target, _ job) bool { return t.NVIDIA != 0 },
-		Suits:  func(_ engine.Target, j job) bool { return j.in.Shape[1] > ShortRow },
-		Programs: func(_ engine.Target, j job) []engine.Program {
-			return []engine.Program{j.lookBackProgram(), elementwise.FillProgram(dtype.Uint64)}
+		Serves: engine.OnNVIDIA[kind],
+		Suits:  func(_ engine.Target, j job) bool { return j.in.Shape[1] > shortRow },
+		Programs: func(_ engine.Target, k kind) []engine.Program {
+			return []engine.Program{k.lookBackProgram(), elementwise.FillProgram(dtype.Uint64)}
 		},
 		Run: byLookingBack,
 	},
-	{Name: engine.Groups, Serves: engine.OnGroups[job], Programs: chunkPrograms, Run: byChunks},
-	{Name: engine.Serial, Serves: engine.OnSerial[job], Programs: chunkPrograms, Run: byChunks},
+	{Name: engine.Groups, Serves: engine.OnGroups[kind], Programs: chunkPrograms, Run: byChunks},
+	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: chunkPrograms, Run: byChunks},
 }}
 
 // Rows is the running results along each row of a packed matrix.
 func Rows(c *engine.Call, op engine.Op, in engine.View, exclusive bool) engine.View {
-	out := c.Alloc(in.Type, in.Shape...)
-	algorithm.Run(c, job{op, out, in, exclusive})
-	return out
+	j := job{kind{op, in.Type}, c.Alloc(in.Type, in.Shape...), in, exclusive}
+	algorithm.Run(c, j.kind, j)
+	return j.out
 }
 
-func (j job) chunksProgram() engine.Program {
-	return engine.Program{Source: chunksSource, T: j.in.Type, Op: j.op}
+func (k kind) chunksProgram() engine.Program {
+	return engine.Program{Source: chunksSource, T: k.t, Op: k.op}
 }
 
-func chunkPrograms(_ engine.Target, j job) []engine.Program {
-	return []engine.Program{j.chunksProgram()}
+func chunkPrograms(_ engine.Target, k kind) []engine.Program {
+	return []engine.Program{k.chunksProgram()}
 }
 
 // byChunks totals each chunk, scans the totals, and scans each chunk from the total before it.
 func byChunks(c *engine.Call, j job) {
 	rows, length := j.in.Shape[0], j.in.Shape[1]
 	chunk, totalKernel, scanKernel, items := serialChunk, "total_runs", "scan_runs", 1
-	if !c.Serial && length > ShortRow {
+	if !c.Serial && length > shortRow {
 		chunk, totalKernel, scanKernel, items = perItem*engine.GroupItems, "total_groups", "scan_groups", engine.GroupItems
 	}
 	kernels, chunks := c.Kernels(j.chunksProgram()), engine.CeilDiv(length, chunk)
@@ -80,13 +85,13 @@ func byChunks(c *engine.Call, j job) {
 	}
 	totals, starts := c.Alloc(j.in.Type, rows, chunks), c.Alloc(j.in.Type, rows, chunks)
 	launch(totalKernel, totals, nil)
-	byChunks(c, job{j.op, starts, totals, true})
+	byChunks(c, job{j.kind, starts, totals, true})
 	launch(scanKernel, j.out, starts.Mem)
 	c.Drop(totals, starts)
 }
 
-func (j job) lookBackProgram() engine.Program {
-	return engine.Program{Source: lookBackSource, T: j.in.Type, Op: j.op, Optional: true}
+func (k kind) lookBackProgram() engine.Program {
+	return engine.Program{Source: lookBackSource, T: k.t, Op: k.op, Optional: true}
 }
 
 // byLookingBack is the method of scan_one_pass.cl.

@@ -1,6 +1,8 @@
 package segment
 
 import (
+	"slices"
+
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/algo/index"
 	"github.com/clgo-dev/clgo/cl/internal/algo/sort"
@@ -13,29 +15,28 @@ var tablesSource = engine.NewSource(files, "tables.cl", nil)
 
 // A scatterJob has a vector of indices, and one row of src for each.
 type scatterJob struct {
-	op                engine.Op
+	kind
 	dst, indices, src engine.View
 }
 
-// A table of this many rows costs less than the launches of a sort.
+// A table of this many elements costs less than the launches of a sort.
 const smallTable = 1 << 12
 
-var scattering = engine.Algorithm[scatterJob]{Name: "scatter-reduce", Strategies: []engine.Strategy[scatterJob]{
+var scattering = engine.Algorithm[kind, scatterJob]{Name: "scatter-reduce", Strategies: []engine.Strategy[kind, scatterJob]{
 	{
 		Name:   "tables",
-		Serves: engine.OnSerial[scatterJob],
-		Suits: func(_ engine.Target, j scatterJob) bool {
-			return j.dst.Len() <= max(j.src.Len(), smallTable)
-		},
-		Programs: func(_ engine.Target, j scatterJob) []engine.Program {
-			return []engine.Program{j.tablesProgram(), elementwise.CopyProgram(j.src.Type)}
+		Serves: engine.OnSerial[kind],
+		Suits:  func(_ engine.Target, j scatterJob) bool { return j.dst.Len() <= max(j.src.Len(), smallTable) },
+		Programs: func(_ engine.Target, k kind) []engine.Program {
+			return []engine.Program{k.tablesProgram(), elementwise.CopyProgram(k.t)}
 		},
 		Run: byTables,
 	},
 	{
 		Name: "sorting",
-		Programs: func(t engine.Target, j scatterJob) []engine.Program {
-			return append(sort.Programs(t, sort.WithColumns(engine.View{Type: dtype.Uint32})), program(j.op, j.src.Type))
+		Programs: func(t engine.Target, k kind) []engine.Program {
+			sorts := slices.Concat(sort.Programs(t, dtype.Uint32, dtype.Int32), sort.Programs(t, dtype.Uint32, k.t))
+			return append(sorts, k.program(), elementwise.CopyProgram(k.t))
 		},
 		Run: bySorting,
 	},
@@ -49,7 +50,8 @@ func Scatter(c *engine.Call, op engine.Op, dst, indices, src engine.View) {
 	if indices.Rank() != 1 {
 		indices, src = elementwise.Reshape(c, indices, n), elementwise.Reshape(c, src, engine.Resized(dst.Shape, n, 0)...)
 	}
-	scattering.Run(c, scatterJob{op, dst, indices, src})
+	k := kind{op, src.Type}
+	scattering.Run(c, k, scatterJob{k, dst, indices, src})
 }
 
 // indexArgs is the arguments for INDEX_PARAMETERS in indices.h.
@@ -60,16 +62,26 @@ func (j scatterJob) indexArgs(c *engine.Call) []any {
 
 // bySorting brings equal indices together, and reduces the rows in that order.
 func bySorting(c *engine.Call, j scatterJob) {
-	n, kernels := j.indices.Len(), c.Kernels(program(j.op, j.src.Type))
+	n, kernels := j.indices.Len(), c.Kernels(j.program())
 	keys := c.Alloc(dtype.Uint32, 1, n)
 	c.LaunchRuns(kernels["indices_to_keys"], n, append([]any{n, keys.Mem}, j.indexArgs(c)...)...)
-	sorted := sort.SmallKeys(c, sort.WithColumns(keys), max(j.dst.Shape[0]-1, 0))
+
+	// Single elements move with their keys, since fetching them from all over memory costs more.
+	pairs, single := sort.WithColumns(keys), j.src.Len() == n
+	if single {
+		pairs.Values = elementwise.Pack(c, j.src)
+	}
+	sorted := sort.SmallKeys(c, pairs, max(j.dst.Shape[0]-1, 0))
 	c.Drop(keys)
-	combineInto(c, kernels["combine_segments"], j.dst, j.src, grouping{keys: sorted.Keys, order: sorted.Values})
+	rows, g := j.src, grouping{keys: sorted.Keys, order: sorted.Values}
+	if single {
+		rows, g.order = sorted.Values.As(j.src.Shape...), engine.View{}
+	}
+	combineInto(c, kernels["combine_segments"], j.dst, rows, g)
 }
 
-func (j scatterJob) tablesProgram() engine.Program {
-	return engine.Program{Source: tablesSource, T: j.src.Type, Op: j.op, Views: 1}
+func (k kind) tablesProgram() engine.Program {
+	return engine.Program{Source: tablesSource, T: k.t, Op: k.op, Views: 1}
 }
 
 // byTables is the method of tables.cl. Several tables pay only where each takes many rows.

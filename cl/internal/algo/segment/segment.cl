@@ -103,21 +103,36 @@ INLINE void finish(Results* r, int width, int key, int end) {
   restart(r, width);
 }
 
+// The rows whose loads a GPU has in flight together.
+#define AHEAD (SERIAL ? 1 : 4)
+
 INLINE void take_chunk(Results r, int width, const Grouping* g, long start, long end,
                        global const T* in, long row_step, long column_step,
                        global const int* order) {
   restart(&r, width);
   int key = key_of_row(g, start, -1);
   bool first = true;
-  for (long row = start; row < end; row++) {
-    const int next = key_of_row(g, row, key);
-    if (next != key) {
-      finish(&r, width, key, first ? 0 : NO_END);
-      first = false;
-      key = next;
+  for (long batch = start; batch < end; batch += AHEAD) {
+    global const T* values[AHEAD];
+    T leading[AHEAD];
+    UNROLLED for (int i = 0; i < AHEAD; i++) {
+      const long row = min(batch + i, end - 1);
+      values[i] = in + (order != 0 ? order[row] : row) * row_step;
+      leading[i] = values[i][0];
     }
-    global const T* values = in + (order != 0 ? order[row] : row) * row_step;
-    for (int j = 0; j < width; j++) accumulate(r.totals + j, r.errors + j, values[j * column_step]);
+    UNROLLED for (int i = 0; i < AHEAD; i++) {
+      if (batch + i >= end) break;
+      const int next = key_of_row(g, batch + i, key);
+      if (next != key) {
+        finish(&r, width, key, first ? 0 : NO_END);
+        first = false;
+        key = next;
+      }
+      for (int j = 0; j < width; j++) {
+        accumulate(r.totals + j, r.errors + j,
+                   width == 1 ? leading[i] : values[i][j * column_step]);
+      }
+    }
   }
   if (first && r.ends != 0) finish(&r, width, key, 0);  // and the identity goes to the other end
   finish(&r, width, key, 1);

@@ -25,8 +25,13 @@ const (
 	fallingOffset = "offset %[1]d is %[2]d, which is below the %[3]d before it"
 )
 
-func program(op engine.Op, t dtype.Type) engine.Program {
-	return engine.Program{Source: source, T: t, Op: op, Views: 2}
+type kind struct {
+	op engine.Op
+	t  dtype.Type
+}
+
+func (k kind) program() engine.Program {
+	return engine.Program{Source: source, T: k.t, Op: k.op, Views: 2}
 }
 
 // A grouping says which segment each row belongs to, by keys or by offsets. Both never fall.
@@ -44,7 +49,7 @@ func ByOffsets(c *engine.Call, op engine.Op, rows, offsets, order engine.View) e
 	c.Indexable(segments)
 	offsets = elementwise.Pack(c, offsets)
 	out := c.Alloc(rows.Type, engine.Resized(rows.Shape, segments, 0)...)
-	kernels := c.Kernels(program(op, rows.Type))
+	kernels := c.Kernels(kind{op, rows.Type}.program())
 	args := []any{offsets.Len(), offsets.Mem, offsets.Offset, isWide(offsets), rows.Shape[0]}
 	c.LaunchRuns(kernels["check_offsets"], offsets.Len(), append(args, c.Faults(badOffset, fallingOffset)...)...)
 	c.LaunchRuns(kernels["fill_with_identity"], out.Len(), out.Len(), out.Mem)

@@ -4,8 +4,8 @@ package sort
 
 import (
 	"embed"
-	"fmt"
 	"math/bits"
+	"strconv"
 
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
@@ -37,25 +37,29 @@ type Pairs struct{ Keys, Values engine.View }
 // WithColumns is the pairs of keys and their columns, as int32.
 func WithColumns(keys engine.View) Pairs { return Pairs{keys, engine.View{Type: dtype.Int32}} }
 
+// A kind is the types of the keys and of the values, which may be None.
+type kind struct{ key, value dtype.Type }
+
 type job struct {
+	kind
 	in, out     Pairs
 	rows, width int
 	descending  bool
 	places      int // how many of a key's low bytes can differ
 }
 
-var algorithm = engine.Algorithm[*job]{Name: "sort", Strategies: []engine.Strategy[*job]{
+var algorithm = engine.Algorithm[kind, *job]{Name: "sort", Strategies: []engine.Strategy[kind, *job]{
 	{
 		Name:   "look-back",
-		Serves: func(t engine.Target, _ *job) bool { return t.NVIDIA != 0 },
+		Serves: engine.OnNVIDIA[kind],
 		Suits:  func(_ engine.Target, j *job) bool { return j.width > MinChunk },
-		Programs: func(t engine.Target, j *job) []engine.Program {
-			return append(programs(t, j), elementwise.FillProgram(dtype.Uint64))
+		Programs: func(t engine.Target, k kind) []engine.Program {
+			return append(programs(t, k), elementwise.FillProgram(dtype.Uint64))
 		},
 		Run: bySweeps,
 	},
-	{Name: engine.Groups, Serves: engine.OnGroups[*job], Programs: programs, Run: onGroups},
-	{Name: engine.Serial, Serves: engine.OnSerial[*job], Programs: programs, Run: serially},
+	{Name: engine.Groups, Serves: engine.OnGroups[kind], Programs: programs, Run: onGroups},
+	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: programs, Run: serially},
 }}
 
 // Rows returns new arrays in which each row is sorted.
@@ -68,16 +72,19 @@ func SmallKeys(c *engine.Call, in Pairs, largest int) Pairs {
 	return run(c, &job{in: in, places: max(engine.CeilDiv(bits.Len(uint(largest)), radixBits), 1)})
 }
 
-// Programs is what a sort of such pairs needs, for a strategy that may call it.
-func Programs(t engine.Target, in Pairs) []engine.Program { return algorithm.Programs(t, &job{in: in}) }
+// Programs is what a sort of keys and values of these types needs, for a strategy that may call it.
+func Programs(t engine.Target, key, value dtype.Type) []engine.Program {
+	return algorithm.Programs(t, kind{key, value})
+}
 
 func run(c *engine.Call, j *job) Pairs {
+	j.kind = kind{j.in.Keys.Type, j.in.Values.Type}
 	j.rows, j.width = j.in.Keys.Shape[0], j.in.Keys.Shape[1]
 	if j.in.Values.Type != dtype.None && j.in.Values.Block == nil {
 		c.Indexable(j.width)
 	}
 	j.out = allocLike(c, j.in)
-	algorithm.Run(c, j)
+	algorithm.Run(c, j.kind, j)
 	return j.out
 }
 
@@ -89,29 +96,29 @@ func allocLike(c *engine.Call, p Pairs) Pairs {
 	return out
 }
 
-func programs(t engine.Target, j *job) []engine.Program { return []engine.Program{j.program(t)} }
+func programs(t engine.Target, k kind) []engine.Program { return []engine.Program{k.program(t)} }
 
 // program holds the kernels for every length.
-func (j *job) program(t engine.Target) engine.Program {
-	p := engine.Program{Source: serialSource, T: j.in.Keys.Type}
-	if j.in.Values.Type != dtype.None {
-		p.U = j.in.Values.Type.Bits()
+func (k kind) program(t engine.Target) engine.Program {
+	p := engine.Program{Source: serialSource, T: k.key}
+	if k.value != dtype.None {
+		p.U = k.value.Bits()
 	}
 	if !t.Serial {
-		p.Source, p.Macros = groupsSource, fmt.Sprint("PER_ITEM=", j.perItem(t))
+		p.Source, p.Macros = groupsSource, "PER_ITEM="+strconv.Itoa(k.perItem(t))
 	}
 	return p
 }
 
 // perItem is how many elements of a tile a work-item holds in registers. The numbers for
 // 32 bits were timed on an H100, and neighbouring numbers differ by up to a quarter.
-func (j *job) perItem(t engine.Target) int {
-	switch key, value := j.in.Keys.Type, j.in.Values.Type; {
+func (k kind) perItem(t engine.Target) int {
+	switch {
 	case t.NVIDIA == 0:
 		return 8
-	case key.Size() == 8 || value.Size() == 8:
+	case k.key.Size() == 8 || k.value.Size() == 8:
 		return 16
-	case value != dtype.None:
+	case k.value != dtype.None:
 		return 20
 	}
 	return 32

@@ -31,29 +31,33 @@ const (
 
 var source = engine.NewSource(files, "topk.cl", engine.Constants{"MAX_SELECTED": MaxSelected, "TILE": tile, "BLOCKS_PER_RUN": blocksPerRun})
 
+type kind struct {
+	t     dtype.Type
+	large bool // whether the user's k, which may be past the length, is above MaxSelected
+}
+
 // A job takes a packed matrix whose rows have at least k elements. Running it sets top and indices.
 type job struct {
+	kind
 	rows         engine.View
 	k            int
-	large        bool // whether the user's k, which may be past the length, is above MaxSelected
 	descending   bool
 	top, indices engine.View
 }
 
-var algorithm = engine.Algorithm[*job]{Name: "top-k", Strategies: []engine.Strategy[*job]{
+var algorithm = engine.Algorithm[kind, *job]{Name: "top-k", Strategies: []engine.Strategy[kind, *job]{
 	{
 		Name:     "selecting",
-		Serves:   func(_ engine.Target, j *job) bool { return !j.large },
-		Programs: func(_ engine.Target, j *job) []engine.Program { return []engine.Program{j.program()} },
+		Serves:   func(_ engine.Target, k kind) bool { return !k.large },
+		Programs: func(_ engine.Target, k kind) []engine.Program { return []engine.Program{k.program()} },
 		Run:      func(c *engine.Call, j *job) { j.top, j.indices = j.bySelection(c, j.rows) },
 	},
 	{
 		Name:   "sorting",
-		Serves: func(_ engine.Target, j *job) bool { return j.large },
-		Programs: func(t engine.Target, j *job) []engine.Program {
+		Serves: func(_ engine.Target, k kind) bool { return k.large },
+		Programs: func(t engine.Target, k kind) []engine.Program {
 			// A large k also warms the engine for a small one.
-			return append(sort.Programs(t, sort.WithColumns(j.rows)),
-				elementwise.CopyProgram(j.rows.Type), elementwise.CopyProgram(dtype.Int32), j.program())
+			return append(sort.Programs(t, k.t, dtype.Int32), elementwise.CopyProgram(k.t), elementwise.CopyProgram(dtype.Int32), k.program())
 		},
 		Run: bySorting,
 	},
@@ -61,13 +65,13 @@ var algorithm = engine.Algorithm[*job]{Name: "top-k", Strategies: []engine.Strat
 
 // Rows returns the best k of each row of a packed matrix, or all of a shorter row, and their columns.
 func Rows(c *engine.Call, rows engine.View, k int, descending bool) (top, indices engine.View) {
-	j := &job{rows: rows, k: min(k, rows.Shape[1]), large: k > MaxSelected, descending: descending, top: rows, indices: rows}
-	c.Indexable(rows.Shape[1])
-	algorithm.Run(c, j)
+	j := &job{kind: kind{rows.Type, k > MaxSelected}, rows: rows, k: min(k, rows.Shape[1]), descending: descending}
+	j.top, j.indices = rows, rows // for their shapes, if the call fails
+	algorithm.Run(c, j.kind, j)
 	return j.top, j.indices
 }
 
-func (j *job) program() engine.Program { return engine.Program{Source: source, T: j.rows.Type} }
+func (k kind) program() engine.Program { return engine.Program{Source: source, T: k.t} }
 
 // blockShift chooses the size of blocks, or is zero if a row is too short to gain from them. It
 // balances the two selections that follow: among all blocks, and among the elements of k blocks.
