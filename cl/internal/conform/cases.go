@@ -38,6 +38,7 @@ type Case struct {
 	Tier int
 
 	needsFloat64 bool
+	races        bool
 	run          func(*trial)
 }
 
@@ -54,6 +55,7 @@ type entry struct {
 	everyType    bool     // the other types are in tier 2, and not 3
 	strategies   []string // besides those that all operations have
 	needsFloat64 bool     // whatever the case's own type is
+	races        bool     // work-items write to one place, as the operation allows
 }
 
 func (e entry) tierIn(elementType, strategy string) int {
@@ -82,6 +84,7 @@ func family[T array.Value](name string, checks []entry) []Case {
 				Strategy:     strategy,
 				Tier:         e.tierIn(element.name, strategy),
 				needsFloat64: e.needsFloat64 || element.needsFloat64,
+				races:        e.races,
 				run:          e.run,
 			})
 		}

@@ -13,7 +13,7 @@ func indexingChecks[T array.Value]() []entry {
 		{name: "take", run: checkTake[T, int64], tier: 1, everyType: true},
 		{name: "take-along", run: checkTakeAlong[T, int32], tier: 1},
 		{name: "scatter", run: checkScatter[T, int64], tier: 1},
-		{name: "scatter-repeats", run: checkScatterRepeats[T, int32], tier: 1},
+		{name: "scatter-repeats", run: checkScatterRepeats[T, int32], tier: 1, races: true},
 		{name: "bad-index", run: checkBadIndex[T], tier: 1},
 		{name: "filter", run: func(t *trial) { checkFilter[T](t, masks(t)) }, tier: 1},
 		{name: "filter-by-numbers", run: func(t *trial) { checkFilter[T](t, withZeros(t, varied[T](t))) }, tier: 3},
@@ -129,7 +129,7 @@ func checkBadIndex[T array.Value](t *trial) {
 		shape[axis] = max(size, 1)
 	}
 	table, _ := destination(t, anyBits[T](t), shape)
-	list := asIndices[int64](t.indices(t.lengthBeside(shape[1:]), shape[0]))
+	list := asIndices[int64](t.Perm(shape[0]))
 	bad := choose(t, -1, int64(shape[0]), 1<<32, math.MinInt64, math.MaxInt64)
 	list[t.IntN(len(list))] = bad
 	indices := given(t, "indices", []int{len(list)}, list).array

@@ -73,6 +73,9 @@ func (s *Suite) Run(ctx context.Context, c Case, settings Settings) Result {
 	if c.needsFloat64 && !engine.TargetOf(s.context.Devices()[0]).Float64 {
 		return Result{Skipped: "the device has no float64"}
 	}
+	if c.races && settings.Short {
+		return Result{Skipped: "a simulator would report its writes as a data race"}
+	}
 	rounds := fullRounds
 	if settings.Short {
 		rounds = shortRounds
@@ -87,7 +90,7 @@ func (s *Suite) Run(ctx context.Context, c Case, settings Settings) Result {
 		forcedRuns += t.forcedRuns
 	}
 	if isSpecial(c.Strategy) && forcedRuns == 0 {
-		return Result{Skipped: fmt.Sprintf("the device does not run the strategy %q in this type", c.Strategy)}
+		return Result{Skipped: fmt.Sprintf("the strategy %q does not apply to this device or type", c.Strategy)}
 	}
 	return Result{}
 }
