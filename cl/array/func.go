@@ -76,7 +76,7 @@ func (f *Func[T]) definition() *definition {
 	return f.def
 }
 
-// bind checks the arguments, and appends them to operands.
+// bind checks the arguments, and appends them to operands, which is empty but may have room.
 func (def *definition) bind(c *engine.Call, args []any, operands []engine.Operand) []engine.Operand {
 	c.Check(def.err)
 	if len(args) != len(def.params) {
@@ -85,8 +85,8 @@ func (def *definition) bind(c *engine.Call, args []any, operands []engine.Operan
 	var shape []int
 	for i := 0; i < len(args) && c.OK(); i++ {
 		p := &def.params[i]
-		o := operand(c, p.Name, p.Type, args[i])
-		operands = append(operands, o)
+		operands = append(operands, operand(c, p.Name, p.Type, args[i]))
+		o := &operands[i]
 		common, err := layout.Common(shape, o.Shape)
 		if err == nil {
 			err = convertible(o.Type, p.Type)

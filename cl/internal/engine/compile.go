@@ -40,6 +40,7 @@ type programKey struct {
 
 // A compiled is the outcome of a compilation, once ready is closed.
 type compiled struct {
+	key     programKey
 	ready   chan struct{}
 	kernels Kernels
 	err     error
@@ -55,12 +56,27 @@ func (c *Call) Kernels(p Program) Kernels {
 	if !c.OK() {
 		return nil
 	}
-	built := c.scope.engine.compiled(&p, &c.Target)
-	if !c.await(built) {
+	recent := &c.scope.engine.recent[p.slot()]
+	built := recent.Load()
+	if built != nil && built.key.serial == c.Serial && built.key.nvidia == c.NVIDIA && built.key.Program == p {
+		return built.kernels
+	}
+	built = c.scope.engine.compiled(&p, &c.Target)
+	if c.await(built) {
+		c.Check(built.err)
+	}
+	if !c.OK() {
 		return nil
 	}
-	c.Check(built.err)
+	recent.Store(built)
 	return built.kernels
+}
+
+// slot is a program's place among an engine's recent ones. Hashing all of a program would take a
+// fiftieth of a small operation's time, so this looks only at what usually differs.
+func (p *Program) slot() uint8 {
+	hash := len(p.Source.Name) + 7*len(p.Formula.Text) + 11*len(p.Formula.Builtin) + 13*len(p.Op.Combine) + 17*len(p.Macros)
+	return uint8(hash + 19*int(p.T) + 23*int(p.U) + 29*int(p.Formula.Inputs[0]) + 31*p.Views)
 }
 
 // await waits for a compilation, and reports false if the call fails first.
@@ -108,7 +124,7 @@ func (e *Engine) startCompiling(p Program, t Target) *compiled {
 	if built := e.programs[key]; built != nil {
 		return built
 	}
-	built := &compiled{ready: make(chan struct{}), err: e.Err()}
+	built := &compiled{key: key, ready: make(chan struct{}), err: e.Err()}
 	if built.err != nil {
 		close(built.ready)
 		return built

@@ -27,7 +27,9 @@ type Engine struct {
 
 	mu       sync.RWMutex // guards programs, and orders Release with the return of queues
 	programs map[programKey]*compiled
-	ready    sync.Map // from a readyKey to its strategies
+
+	recent [256]atomic.Pointer[compiled] // programs that are built, by their slots
+	ready  sync.Map                      // from a readyKey to its strategies
 }
 
 // New makes an engine on c's first device, once that has passed the probe.

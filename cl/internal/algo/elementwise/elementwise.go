@@ -48,7 +48,7 @@ func Evaluate(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, o
 	if !c.OK() || n == 0 {
 		return
 	}
-	if !inStep(c, out, operands) {
+	if !inStep(c, &out, operands) {
 		evaluateStrided(c, kernels["map_strided"], out, c.Layouts(out.Layout, operands), operands)
 		return
 	}
@@ -64,7 +64,7 @@ func Evaluate(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, o
 
 // inStep reports whether element i in the memory of every array goes with element i of the result,
 // and whether the device can read them as it likes to.
-func inStep(c *engine.Call, out engine.View, operands []engine.Operand) bool {
+func inStep(c *engine.Call, out *engine.View, operands []engine.Operand) bool {
 	n := out.Len()
 	fits := func(v *engine.View) bool { return v.Len() == n && (v.IsPacked() || c.Serial && v.IsDense()) }
 	for i := range operands {
@@ -72,7 +72,7 @@ func inStep(c *engine.Call, out engine.View, operands []engine.Operand) bool {
 			return false
 		}
 	}
-	return fits(&out)
+	return fits(out)
 }
 
 func evaluateStrided(c *engine.Call, k *engine.Kernel, out engine.View, layouts []layout.Layout, operands []engine.Operand) {

@@ -30,11 +30,13 @@ count_into_bins(long n, WALK_PARAMETERS, global uint* counts, global const T* in
   }
 #else
   local uint near[LOCAL_BINS];
+  const bool contiguous = rank == 1 && walk.strides[0][0] == 1;
   const int item = get_local_id(0), near_bins = min(bins, LOCAL_BINS);
   for (int bin = item; bin < near_bins; bin += ITEMS) near[bin] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   for (long i = start + item; i < end; i += ITEMS) {
-    const int bin = bin_of(in[seek(&walk, walk.start, 0, rank, i).of[0]], edges, bins);
+    const long at = contiguous ? walk.start.of[0] + i : seek(&walk, walk.start, 0, rank, i).of[0];
+    const int bin = bin_of(in[at], edges, bins);
     if (bin >= LOCAL_BINS) {
       atomic_inc(counts + bin);
     } else if (bin >= 0) {

@@ -12,6 +12,8 @@ INLINE bool has_vectors(Place line, Place step) {
   return all;
 }
 
+INLINE T combine4(const T* x) { return combine(combine(x[0], x[1]), combine(x[2], x[3])); }
+
 // How many of count things a member gets. A loop of so many turns unrolls without a division.
 INLINE int share_of(int count, int number, int team_bits) {
   return (count - number + (1 << team_bits) - 1) >> team_bits;
@@ -37,12 +39,18 @@ INLINE T reduce_share(Inputs in, const Walk* walk, Chunk c, int line_axes, int n
   UNROLLED_BY_4 for (int i = 0; i < own_vectors; i++) {
     T x[4];
     formula4_at(x, in, moved(first, unit_step(), 4 * (number + (i << team_bits))), step, 4, true);
-    accumulate(&total, &error, combine(combine(x[0], x[1]), combine(x[2], x[3])));
+    accumulate(&total, &error, combine4(x));
   }
   const Place rest = moved(first, step, 4 * vectors + number);
   const int own_rest = share_of(count - 4 * vectors, number, team_bits);
-  UNROLLED_BY_4 for (int i = 0; i < own_rest; i++) {
-    accumulate(&total, &error, formula_at(in, rest, step, i << team_bits));
+#pragma nounroll
+  for (int i = 0; i < own_rest; i += 4) {
+    T x[4];
+    UNROLLED for (int j = 0; j < 4; j++) {  // a load without a branch does not wait for the last
+      const T value = formula_at(in, rest, step, min(i + j, own_rest - 1) << team_bits);
+      x[j] = i + j < own_rest ? value : identity();
+    }
+    accumulate(&total, &error, combine4(x));
   }
   return settled(total, error);
 }
