@@ -9,9 +9,9 @@ tests=build/tests
 on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 
 # Every program that uses a device.
-programs=(array cl clgo clgonum cltest compat docs faults interop stress blur generated hello kmeans montecarlo search)
+programs=(array cl clgo clgonum cltest compat conform docs expr faults interop stress blur generated hello kmeans montecarlo search)
 
-pocl6() { on pocl6 array cl clgo clgonum compat interop; }
+pocl6() { on pocl6 array cl clgo clgonum compat expr interop; }
 
 # These two compile quickly, so they get every type with every strategy.
 intel() { EXHAUSTIVE=1 on intel "${programs[@]}"; }

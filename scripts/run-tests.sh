@@ -36,7 +36,7 @@ list_shards() {
         for (shard = 0; shard < shards; shard++) {
           pattern = tests[shard]
           for (i = shard + shards; i < NR; i += shards) pattern = pattern "|" tests[i]
-          print (name ~ /^(array|faults)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
+          print (name ~ /^(array|conform|faults)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
         }
       }'
   done
@@ -48,7 +48,7 @@ run_shard() {
   read -r _ name shard pattern <<<"${*: -1}"
   log=$logs/$name-${shard%/*}
   source=$(grep -m 1 "/$name\$" "$folder/sources" 2>/dev/null) && cd "$folder" && cd "$source"
-  [ "$name" != array ] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
+  [[ $name != array && $name != conform ]] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
   "$folder/$name.test" -test.v -test.timeout 15m -test.run "$pattern" "${@:1:$#-1}" >"$log" 2>&1 || verdict=FAIL
   printf '%-4s %-16s %3d s\n' $verdict "$name $shard" $((SECONDS - start))
   [ $verdict = FAIL ] || return 0

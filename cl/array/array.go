@@ -17,18 +17,25 @@ type Array[T Value] struct {
 // A viewer is an *Array[T] of any T, among a call's arguments.
 type viewer interface {
 	view() (engine.View, error)
+	stored() (*engine.View, error)
 	typed(*engine.Block) any
 }
 
 // view is what [engine.Call.Input] takes.
 func (a *Array[T]) view() (engine.View, error) {
+	v, err := a.stored()
+	return *v, err
+}
+
+// stored is view without the copy.
+func (a *Array[T]) stored() (*engine.View, error) {
 	switch {
 	case a == nil:
-		return engine.View{Type: typeOf[T]()}, nil
+		return &engine.View{Type: typeOf[T]()}, nil
 	case a.v.Block == nil:
-		return engine.View{Type: typeOf[T]()}, a.err
+		return &engine.View{Type: typeOf[T]()}, a.err
 	}
-	return a.v, nil
+	return &a.v, nil
 }
 
 // typed is a block as a *cl.Buffer[T].
@@ -36,8 +43,10 @@ func (*Array[T]) typed(b *engine.Block) any { return engine.Typed[T](b) }
 
 // result hands v to the user, unless the call has failed.
 func result[T Value](c *engine.Call, v engine.View) *Array[T] {
-	v, err := c.Result(v)
-	return &Array[T]{v, err}
+	if !c.Result(v.Block) {
+		return failed[T](c)
+	}
+	return &Array[T]{v: v}
 }
 
 // failed is the result of a call that has failed.

@@ -8,8 +8,8 @@ import (
 
 // second checks the argument y beside an array x of type t. Unlike Map, it does not round an
 // array's floats to integers unasked.
-func second(c *engine.Call, t dtype.Type, y any) engine.Operand {
-	o := operand(c, "y", t, y)
+func second(c *engine.Call, t dtype.Type, y any) (o engine.Operand) {
+	setOperand(c, &o, "y", t, y)
 	if o.Type.IsFloat() && !t.IsFloat() && !t.IsComplex() || o.Type.IsComplex() && !t.IsComplex() {
 		c.Refuse(ErrArgument, "x is of %v and y of %v; Convert one of them", t, o.Type)
 	}

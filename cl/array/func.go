@@ -85,8 +85,9 @@ func (def *definition) bind(c *engine.Call, args []any, operands []engine.Operan
 	var shape []int
 	for i := 0; i < len(args) && c.OK(); i++ {
 		p := &def.params[i]
-		operands = append(operands, operand(c, p.Name, p.Type, args[i]))
+		operands = append(operands, engine.Operand{})
 		o := &operands[i]
+		setOperand(c, o, p.Name, p.Type, args[i])
 		common, err := layout.Common(shape, o.Shape)
 		if err == nil {
 			err = convertible(o.Type, p.Type)
@@ -99,17 +100,19 @@ func (def *definition) bind(c *engine.Call, args []any, operands []engine.Operan
 	return operands
 }
 
-// operand checks an argument for a parameter of type t: an array of any type, or a number that fits.
-func operand(c *engine.Call, name string, t dtype.Type, arg any) engine.Operand {
+// setOperand checks an argument for a parameter of type t: an array of any type, or a number that fits.
+func setOperand(c *engine.Call, o *engine.Operand, name string, t dtype.Type, arg any) {
 	if a, ok := arg.(viewer); ok {
-		v, err := a.view()
-		return engine.Operand{View: c.Param(name, v, err)}
+		v, err := a.stored()
+		o.View = *v
+		c.Param(name, &o.View, err)
+		return
 	}
 	value, ok := scalar(arg, t)
 	if !ok {
 		c.Refuse(ErrArgument, "parameter %s: got %s; pass a number that fits %v, or an array", name, describe(arg), t)
 	}
-	return engine.Operand{Scalar: value}
+	o.Scalar = value
 }
 
 func describe(arg any) string { return fmt.Sprintf("the %T %.40v", arg, fmt.Sprint(arg)) }

@@ -87,7 +87,7 @@ func (a *Array[T]) Buffer(s *Scope) *cl.Buffer[T] {
 	if !v.IsDense() || v.Len() != engine.Typed[T](v.Block).Len() {
 		v = elementwise.Copy(c, v)
 	}
-	if _, err := c.Result(v); err != nil {
+	if !c.Result(v.Block) {
 		return nil
 	}
 	return engine.Typed[T](v.Block)

@@ -105,9 +105,12 @@ func settled(t *testing.T, references int) {
 }
 
 // sweep runs a workload once for each driver call in it, and fails that call.
-func sweep(t *testing.T, w workload) {
-	check.OK(t, w.run(t.Context()))
-	settled(t, 0)
+func sweep(t *testing.T, w workload) { sweepRuns(t, w.run, func() { settled(t, 0) }) }
+
+// sweepRuns is sweep for any function. It calls after at the end of each run.
+func sweepRuns(t *testing.T, run func(context.Context) error, after func()) {
+	check.OK(t, run(t.Context()))
+	after()
 	// The number of polls varies, so each entry point is swept until a run has no more calls to it.
 	const mostPolls = 12
 	runs, failed := 0, 0
@@ -115,12 +118,12 @@ func sweep(t *testing.T, w workload) {
 		for skip := 0; entry != "clGetEventInfo" || skip < mostPolls; skip++ {
 			spy.Fail(entry, skip, 1, outOfResources)
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-			err := w.run(ctx)
+			err := run(ctx)
 			cancel()
 			if errors.Is(err, errWrong) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, cl.ErrDeviceLost) {
 				t.Errorf("failing call %d of %s: %v", skip, entry, err)
 			}
-			settled(t, 0)
+			after()
 			if spy.Failed() == "" {
 				check.OK(t, err)
 				break

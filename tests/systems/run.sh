@@ -16,7 +16,7 @@ export CGO_ENABLED=1
 # each of them compiles many kernels.
 test_on() {
   local go_test=(go test -count=1 -short -timeout 20m -exec "'$PWD/tests/systems/on-system.sh' $1") status=0
-  "${go_test[@]}" ./examples/hello ./cl/internal/... ./tests/compat ./tests/interop ./cl | sed -u "s/^/$1: /" || status=1
+  "${go_test[@]}" ./examples/hello ./cl/internal/{diskcache,expr,layout,opencl,source} ./tests/compat ./tests/interop ./cl | sed -u "s/^/$1: /" || status=1
   "${go_test[@]}" ./cl/array -run "$2" | sed -u "s/^/$1: /" || status=1
   return $status
 }

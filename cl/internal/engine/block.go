@@ -139,13 +139,10 @@ func (c *Call) Drop(views ...View) {
 	}
 }
 
-// Result hands v to the user, for the rest of the scope, unless the call has failed.
-func (c *Call) Result(v View) (View, error) {
-	if !c.OK() {
-		return View{}, c.err
+// Result hands a block to the user, for the rest of the scope. It reports false if the call has failed.
+func (c *Call) Result(b *Block) bool {
+	if c.OK() && c.disown(b) && c.inTemp {
+		c.scope.addToTemp(b)
 	}
-	if c.disown(v.Block) && c.inTemp {
-		c.scope.addToTemp(v.Block)
-	}
-	return v, nil
+	return c.OK()
 }

@@ -58,7 +58,13 @@ func (c *Call) Err() error { return c.err }
 
 // Check makes err, unless it is nil, the error of the call and of its scope.
 func (c *Call) Check(err error) {
-	if err != nil && c.OK() {
+	if err != nil {
+		c.fail(err)
+	}
+}
+
+func (c *Call) fail(err error) {
+	if c.OK() {
 		c.err = c.scope.fail(Blame(c.op, err))
 	}
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
@@ -51,8 +52,8 @@ func (f Formula) Bound(operands []Operand) Formula {
 
 // Arrays is how many of its arguments are arrays.
 func (f *Formula) Arrays() (n int) {
-	for _, t := range f.Inputs {
-		n += Bit(t != dtype.None)
+	for i := 0; i < len(f.Params) && f.Params[i] != dtype.None; i++ {
+		n += Bit(f.Inputs[i] != dtype.None)
 	}
 	return n
 }
@@ -93,7 +94,9 @@ func (f Formula) define(m *macros, result dtype.Type, t Target) error {
 // Shape is what the arrays among some operands broadcast to.
 func (c *Call) Shape(operands []Operand) (shape []int) {
 	for i := range operands {
-		shape = c.Common(shape, operands[i].Shape)
+		if next := operands[i].Shape; !slices.Equal(shape, next) {
+			shape = c.Common(shape, next)
+		}
 	}
 	return shape
 }

@@ -54,22 +54,27 @@ func labelled(r cl.Range, label string) cl.Range {
 	return r
 }
 
-// LaunchItems runs a kernel in enough groups for this many work-items. On a serial device the grid
+// LaunchItems runs a kernel of GROUP(ITEMS) in enough groups for this many work-items. On a serial device the grid
 // is capped, so the kernel must stride over the rest, as FOR_EACH does.
 func (c *Call) LaunchItems(k *Kernel, items int, args ...any) {
 	if !c.OK() {
 		return
 	}
-	groups := CeilDiv(items, k.Group)
+	// The divisors are constants, because a small operation notices each true division.
+	groups := CeilDiv(items, GroupItems)
 	if c.Serial {
-		groups = min(groups, MaxSerialItems/k.Group)
+		groups = min(items, MaxSerialItems)
 	}
 	c.Launch(k, groups, args...)
 }
 
 // LaunchRuns is LaunchItems with an item for each [Target.Run] of n elements.
 func (c *Call) LaunchRuns(k *Kernel, n int, args ...any) {
-	c.LaunchItems(k, CeilDiv(n, c.Run()), args...)
+	items := CeilDiv(n, Quad)
+	if c.Serial {
+		items = CeilDiv(n, serialRun)
+	}
+	c.LaunchItems(k, items, args...)
 }
 
 // Wait waits for the scope's operations so far, and learns what they found.

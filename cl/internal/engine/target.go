@@ -36,6 +36,7 @@ const (
 	// 65,535 items or more.
 	MaxSerialItems = 1 << 15
 
+	serialRun   = 1 << 14
 	groupMemory = 32 << 10
 )
 
@@ -90,7 +91,7 @@ func (t Target) Items() int {
 // Run is how many consecutive elements such an item takes. Kernels have it as RUN.
 func (t Target) Run() int {
 	if t.Serial {
-		return 1 << 14
+		return serialRun
 	}
 	return Quad
 }

@@ -36,7 +36,7 @@ func (v View) Bits() View {
 }
 
 // IsPacked reports whether a kernel can read v in order, a Quad at a time.
-func (v View) IsPacked() bool { return v.IsDense() && v.Offset%Quad == 0 }
+func (v *View) IsPacked() bool { return v.IsDense() && v.Offset%Quad == 0 }
 
 // SharesMemory reports whether two views are of one buffer.
 func (v View) SharesMemory(other View) bool {
@@ -49,10 +49,14 @@ func (v View) MayOverlap(other View) bool {
 }
 
 // Input checks that the call may read v. err is why there is no such array, if that is so.
-func (c *Call) Input(v View, err error) View { return c.Param("", v, err) }
+func (c *Call) Input(v View, err error) View {
+	c.Param("", &v, err)
+	return v
+}
 
-// Param is Input for an argument that has a name.
-func (c *Call) Param(name string, v View, err error) View {
+// Param is Input for an argument that has a name. It works in place, which spares a small operation
+// several copies.
+func (c *Call) Param(name string, v *View, err error) {
 	if err == nil && c.OK() {
 		err = c.unreadable(v)
 		if err != nil && name != "" {
@@ -63,10 +67,9 @@ func (c *Call) Param(name string, v View, err error) View {
 	if !c.OK() {
 		v.Block = &Block{}
 	}
-	return v
 }
 
-func (c *Call) unreadable(v View) error {
+func (c *Call) unreadable(v *View) error {
 	switch {
 	case v.Block == nil:
 		return Refuse(ErrScope, "the array is nil, or comes from an operation that failed")

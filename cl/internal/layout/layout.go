@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -90,11 +91,12 @@ const maxLength = math.MaxInt >> 8
 func Count(shape []int) (int, error) {
 	n, bound := 1, 1
 	for _, size := range shape {
-		if size < 0 || size > maxLength/bound {
+		overflow, grown := bits.Mul(uint(bound), uint(max(size, 1)))
+		if size < 0 || overflow != 0 || grown > maxLength {
 			return 0, refuse(ErrShape, "%v is negative or too large", slices.Clone(shape))
 		}
 		n *= size
-		bound *= max(size, 1)
+		bound = int(grown)
 	}
 	return n, nil
 }

@@ -161,5 +161,7 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
     accumulate(sums, &factors[1]);
   }
 
-  write_sums(&tile, me, sums);
+  // Finding the result's place only now leaves its registers to the loop above.
+  const Tile finished = TILE_AT(get_group_id(0), ROWS, COLUMNS);
+  write_sums(&finished, me, sums);
 }

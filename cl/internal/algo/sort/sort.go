@@ -17,7 +17,7 @@ var files embed.FS
 
 const (
 	radixBits      = 8
-	radix          = 1 << radixBits // also the size of a group, which has an item for each digit
+	radix          = 1 << radixBits // also engine.GroupItems, since a group has an item for each digit
 	serialShortRow = 64
 	groupShortRow  = 2048
 
