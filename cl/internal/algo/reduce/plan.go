@@ -70,14 +70,17 @@ func (p planner) plan(layouts []layout.Layout, axes []int) pass {
 }
 
 func (p planner) shareAmongCores(made *pass) {
-	const tasksPerUnit, leastSteps = 32, 256
+	const (
+		leastSteps = 256     // few, so that the next band finds the rows' pages still at hand
+		mostValues = 1 << 18 // of all chunks together, unless that takes too many steps
+	)
 	// Going across also spares short lines a loop each.
 	if short := made.along[0].Size; short < serialLanes && len(made.kept) > 0 && made.kept[0].Size > short {
 		made.across = true
 	}
 	made.team, made.chunk = 1, p.steps
 	if made.across {
-		steps := made.length * made.lines / (p.Units * tasksPerUnit * p.Band())
+		steps := made.length * made.lines / mostValues
 		made.chunk = min(max(steps, leastSteps), p.steps)
 	}
 }

@@ -5,19 +5,35 @@
 #include "op.h"
 #include "pass.h"
 
+// So few steps lose almost nothing, so only their result is added with compensation.
+#define PLAIN_STEPS 8
+
+INLINE void set_all(T* values, int count, T value) {
+  for (int i = 0; i < count; i++) values[i] = value;
+}
+
+// Combines each of count values with one of as many neighbouring elements.
+INLINE void take(T* values, int count, Inputs in, Place at, Place step) {
+  for (int i = 0; i < count; i++) values[i] = combine(values[i], formula_at(in, at, step, i));
+}
+
+INLINE void accumulate_all(T* totals, T* errors, const T* values, int count) {
+  for (int i = 0; i < count; i++) accumulate(totals + i, errors + i, values[i]);
+}
+
 // Takes whole rounds of LANES neighbours from a run, and returns how many elements that was.
 INLINE long take_rounds(T* total, T* error, Inputs in, Run run) {
-  T totals[LANES], errors[LANES];
-  for (int lane = 0; lane < LANES; lane++) {
-    totals[lane] = identity();
-    errors[lane] = 0;
-  }
-  long i = 0;
-  for (; i + LANES <= run.count; i += LANES) {
+  T totals[LANES], errors[LANES], plain[LANES];
+  set_all(totals, LANES, identity());
+  set_all(errors, LANES, 0);
+  const long count = run.count / LANES * LANES;
+  for (long first = 0; first < count; first += PLAIN_STEPS * LANES) {
+    set_all(plain, LANES, identity());
 #pragma nounroll
-    for (int lane = 0; lane < LANES; lane++) {
-      accumulate(totals + lane, errors + lane, formula_at(in, run.at, unit_step(), i + lane));
+    for (long i = first; i < min(first + PLAIN_STEPS * LANES, count); i += LANES) {
+      take(plain, LANES, in, moved(run.at, unit_step(), i), unit_step());
     }
+    accumulate_all(totals, errors, plain, LANES);
   }
   for (int lane = 0; lane < LANES; lane++) totals[lane] = settled(totals[lane], errors[lane]);
 #pragma unroll
@@ -27,7 +43,7 @@ INLINE long take_rounds(T* total, T* error, Inputs in, Run run) {
     }
   }
   accumulate(total, error, totals[0]);
-  return i;
+  return count;
 }
 
 GROUP(1) reduce_along(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
@@ -47,10 +63,6 @@ GROUP(1) reduce_along(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
   }
 }
 
-INLINE void take_band(T* totals, T* errors, Inputs in, Place at, Place step, int width) {
-  for (int j = 0; j < width; j++) accumulate(totals + j, errors + j, formula_at(in, at, step, j));
-}
-
 // A task is one chunk of up to BAND_WIDTH lines, which are neighbours along the axis after a
 // line's.
 GROUP(1) reduce_across(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
@@ -60,18 +72,21 @@ GROUP(1) reduce_across(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
     const Band band = band_at(task, walk.sizes[line_axes]);
     const Chunk c = chunk_at(&walk, band.first, length, lines, chunk, line_axes);
     const Place step = step_along(&walk, line_axes);
-    T totals[BAND_WIDTH], errors[BAND_WIDTH];
-    for (int j = 0; j < BAND_WIDTH; j++) {
-      totals[j] = identity();
-      errors[j] = 0;
-    }
-    for (long i = c.start; i < c.end; i++) {
-      const Place at = seek(&walk, c.line, 0, line_axes, i);
-      if (is_unit(step, 1)) {
-        take_band(totals, errors, in, at, unit_step(), band.width);
-      } else {
-        take_band(totals, errors, in, at, step, band.width);
+    T totals[BAND_WIDTH], errors[BAND_WIDTH], plain[BAND_WIDTH];
+    set_all(totals, BAND_WIDTH, identity());
+    set_all(errors, BAND_WIDTH, 0);
+    for (long first = c.start; first < c.end; first += PLAIN_STEPS) {
+      set_all(plain, BAND_WIDTH, identity());
+#pragma nounroll
+      for (long i = first; i < min(first + PLAIN_STEPS, c.end); i++) {
+        const Place at = seek(&walk, c.line, 0, line_axes, i);
+        if (is_unit(step, 1)) {
+          take(plain, band.width, in, at, unit_step());
+        } else {
+          take(plain, band.width, in, at, step);
+        }
       }
+      accumulate_all(totals, errors, plain, band.width);
     }
     for (int j = 0; j < band.width; j++) {
       out[c.result + j * step.of[0]] = settled(totals[j], errors[j]);
