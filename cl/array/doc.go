@@ -7,7 +7,8 @@
 // Every operation's result is a new, dense, row-major array. Methods such as [Array.Slice] make views,
 // which copy nothing, and are valid wherever an array is. Shapes broadcast as in NumPy. Reductions,
 // scans, sorts and top-k work along the last axis unless an option says otherwise, and a negative
-// axis counts from the end.
+// axis counts from the end. An operation takes up to 8 axes, once it has merged those that follow
+// each other in memory.
 //
 // Every type is safe for concurrent use. Operations on one scope run in the order of the calls.
 package array

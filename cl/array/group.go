@@ -11,8 +11,8 @@ import (
 // ScatterReduce sets dst[indices[i]] = op(dst[indices[i]], src[i]) for each i in turn, by rows, with
 // the shapes and the errors of [Scatter]. With [OpSum] it is a scatter-add.
 //
-// It uses no atomic operations, so it is as fast when one index holds most of the rows, and floats
-// repeat exactly on one device. Sums are as accurate as those of [Reduce]. The indices, and the rows
+// It is about as fast when one index holds most of the rows, and floats repeat exactly on one device.
+// Sums are as accurate as those of [Reduce]. The indices, and the rows
 // of dst, number less than 2^31.
 func ScatterReduce[T Number, I int32 | int64](s *Scope, op Op, dst *Array[T], indices *Array[I], src *Array[T]) {
 	c := s.call("scatter-reduce")
