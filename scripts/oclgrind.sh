@@ -19,6 +19,6 @@ export OCL_ICD_VENDORS=$dir SPY_PRETEND=serial OCLGRIND_DATA_RACES=1 OCLGRIND_UN
 skip=EndDoesNotBlock
 # These take half of the time, and reach no kernel that the others do not.
 [ -n "${EXHAUSTIVE:-}" ] || skip="$skip|OddArrays|ReduceAndScanAgree/_min"
-KEEP_LOGS=$dir/logs scripts/run-tests.sh "$dir" -- -test.short -test.skip "$skip" "$@"
+FORCED=1 KEEP_LOGS=$dir/logs scripts/run-tests.sh "$dir" -- -test.short -test.skip "$skip" "$@"
 # Its own log file would do, but every new context empties that. Each finding names its kernel.
 if grep -r -m 5 -B 2 -A 8 -E '^\s+Kernel: ' "$dir/logs"; then exit 1; fi

@@ -5,7 +5,8 @@
 #   run-tests.sh FOLDER [PROGRAM...] [-- flags of the programs...]
 #
 # PROGRAM is a name such as array; the default is all of them. JOBS is the number of processes.
-# EXHAUSTIVE=1 tests arrays with every type under every strategy. KEEP_LOGS names a folder for the
+# EXHAUSTIVE=1 tests arrays with every type under every strategy. TIER is the last tier of the conformance
+# suite to run, and FORCED=1 adds the strategies of GPUs to it. KEEP_LOGS names a folder for the
 # programs' full output.
 set -euo pipefail
 folder=$(cd "$1" && pwd)
@@ -48,7 +49,8 @@ run_shard() {
   read -r _ name shard pattern <<<"${*: -1}"
   log=$logs/$name-${shard%/*}
   source=$(grep -m 1 "/$name\$" "$folder/sources" 2>/dev/null) && cd "$folder" && cd "$source"
-  [[ $name != array && $name != conform ]] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
+  [ "$name" != array ] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
+  [ "$name" != conform ] || set -- -tier "${TIER:-1}" ${FORCED:+-forced} "$@"
   "$folder/$name.test" -test.v -test.timeout 15m -test.run "$pattern" "${@:1:$#-1}" >"$log" 2>&1 || verdict=FAIL
   printf '%-4s %-16s %3d s\n' $verdict "$name $shard" $((SECONDS - start))
   [ $verdict = FAIL ] || return 0

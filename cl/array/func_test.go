@@ -78,7 +78,7 @@ func TestAmbiguousRequestsAreRefused(t *testing.T) {
 }
 
 func TestConversions(t *testing.T) {
-	eachStrategy(t, func(t *testing.T, e *Engine) {
+	eachStrategyIn[float16.Float16](t, func(t *testing.T, e *Engine) {
 		s := begin(t, e)
 		x := From(s, []float32{-1.9, 300.7, 1e20, float32(math.NaN()), 2049})
 		same(t, read(t, s, Convert[int32](s, x)), []int32{-1, 300, math.MaxInt32, 0, 2049})
@@ -110,9 +110,11 @@ func checkNaNBecomesZero[To Number](t *testing.T) {
 
 func TestNaNBecomesZeroAsAnInteger(t *testing.T) {
 	t.Run("int32", checkNaNBecomesZero[int32])
-	t.Run("uint32", checkNaNBecomesZero[uint32])
-	t.Run("int64", checkNaNBecomesZero[int64])
 	t.Run("uint64", checkNaNBecomesZero[uint64])
+	if *exhaustive {
+		t.Run("uint32", checkNaNBecomesZero[uint32])
+		t.Run("int64", checkNaNBecomesZero[int64])
+	}
 	if strings.Contains(anyEngine().inner.Device.Name(), "Oclgrind") {
 		return // its own functions do not saturate NaN
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/x448/float16"
 
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -56,6 +57,8 @@ func checkAwkwardProducts[T Float](t *testing.T, tolerance float64) {
 			units, transposes = units[:1], transposes[:2]
 		} else if e != nativeEngine() && !*exhaustive { // each layout is several programs
 			transposes = transposes[2:3]
+		} else if typeOf[T]() != dtype.Float32 && !*exhaustive {
+			transposes = transposes[:2]
 		}
 		defer func(units int) { e.inner.Target.Units = units }(e.inner.Target.Units)
 		for _, e.inner.Target.Units = range units {

@@ -72,7 +72,7 @@ func TestEveryOperationInFloat64(t *testing.T) {
 
 // everyOperationIn checks type T, whose extremes are given. V is the second type where there is one.
 func everyOperationIn[T, V Number](t *testing.T, lowest, highest T) {
-	if testing.Short() || !*exhaustive && typeOf[T]() != dtype.Int64 {
+	if testing.Short() || !*exhaustive {
 		t.Skip("it compiles some thirty programs for each strategy, and needs -exhaustive")
 	}
 	eachStrategyIn[T](t, func(t *testing.T, e *Engine) {

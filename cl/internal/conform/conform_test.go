@@ -15,8 +15,9 @@ import (
 )
 
 var (
-	exhaustive = flag.Bool("exhaustive", false, "run every type under every strategy, which compiles for much longer")
-	seed       = flag.Uint64("seed", 1, "the seed of the shapes, views and values")
+	tier   = flag.Int("tier", 1, "the last tier to run, from 1 to 3; each compiles for much longer than the one before")
+	forced = flag.Bool("forced", false, "also run tier 1 under the other strategies that a GPU may pick")
+	seed   = flag.Uint64("seed", 1, "the seed of the shapes, views and values")
 )
 
 // The tests share a suite, because compiling takes most of their time.
@@ -50,12 +51,10 @@ func TestEveryFamilyHasATest(t *testing.T) {
 //go:embed conform_test.go
 var thisFile string
 
-// runFamily runs a family's cases. Without -exhaustive, those are tier 1, and the same under the other
-// strategies that a GPU may pick.
 func runFamily(t *testing.T, family string) {
 	cases := slices.DeleteFunc(shared().Cases(), func(c Case) bool {
-		forced := c.Tier == 2 && c.Type == "float32" && c.Strategy != Default && c.Strategy != engine.Serial
-		return c.Family != family || !(*exhaustive || c.Tier == 1 || forced)
+		onGPUs := c.Tier == 2 && c.Type == "float32" && c.Strategy != Default && c.Strategy != engine.Serial
+		return c.Family != family || !(c.Tier <= *tier || *forced && onGPUs)
 	})
 	if len(cases) == 0 {
 		t.Fatalf("the family %q has no cases", family)
@@ -64,7 +63,7 @@ func runFamily(t *testing.T, family string) {
 		t.Run(c.Name(), func(t *testing.T) {
 			switch result := shared().Run(t.Context(), c, settings()); {
 			case result.Failure != "":
-				t.Errorf("%s\nTo run it again: go test ./cl/internal/conform -run '^%s$' -short=%t -exhaustive -seed %d",
+				t.Errorf("%s\nTo run it again: go test ./cl/internal/conform -run '^%s$' -short=%t -tier 3 -seed %d",
 					result.Failure, t.Name(), testing.Short(), *seed)
 			case result.Skipped != "":
 				t.Skip(result.Skipped)

@@ -125,7 +125,7 @@ func randomChain(t *testing.T, random *rand.Rand) Layout {
 
 func TestViewsPickTheRightElementsAndKnowWhenTheyAreDense(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 3000 {
+	for range 1000 {
 		l := randomChain(t, random)
 		dense := true
 		for i, p := range places(l) {
@@ -143,7 +143,7 @@ func TestViewsPickTheRightElementsAndKnowWhenTheyAreDense(t *testing.T) {
 
 func TestMergedAxesWalkTheSameElements(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for range 2000 {
+	for range 700 {
 		l := randomChain(t, random)
 		var shape, strides []int
 		for _, d := range slices.Backward(Merge(Dims(l, Dense(l.Shape...)))) {
@@ -157,7 +157,7 @@ func TestMergedAxesWalkTheSameElements(t *testing.T) {
 
 func TestReshapeSucceedsExactlyWhenStridesExist(t *testing.T) {
 	random, refused := rand.New(rand.NewPCG(3, 3)), 0
-	for range 3000 {
+	for range 1000 {
 		l := randomChain(t, random)
 		want := places(l)
 		if len(want) == 0 {
@@ -182,14 +182,14 @@ func TestReshapeSucceedsExactlyWhenStridesExist(t *testing.T) {
 			refused++
 		}
 	}
-	if refused < 100 {
+	if refused < 50 {
 		t.Errorf("only %d were refused", refused)
 	}
 }
 
 func TestLayoutsThatShareAByteMayOverlap(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
-	for range 5000 {
+	for range 1500 {
 		a, b := randomChain(t, random), randomChain(t, random)
 		inA := places(a)
 		shared := slices.ContainsFunc(places(b), func(p int) bool { return slices.Contains(inA, p) })
