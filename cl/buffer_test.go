@@ -237,3 +237,14 @@ func TestCheckLayoutNamesTheField(t *testing.T) {
 	check.Fails(t, cl.CheckLayout[struct{ Tag int8 }](t.Context(), q, declarations, "struct inner"), nil, "1 bytes in Go and 8")
 	check.Fails(t, cl.CheckLayout[inner](t.Context(), q, declarations, "x; }"), cl.ErrInvalidValue, "typeName")
 }
+
+// A block that a command still holds is freed by a marker instead, so this one is never used.
+func TestTheDriverFreesAnIdleSVMBlockInOrder(t *testing.T) {
+	q := cltest.Open(t)
+	block, err := cl.NewSVM[float32](q.Context(), 4)
+	check.Supported(t, err)
+	freed := check.Own(block.EnqueueFree(q, nil))(t)
+	check.OK(t, q.Wait(t.Context()))
+	check.Equal(t, check.Must(freed.CommandType()), cl.CommandTypeSVMFree)
+	check.Eventually(t, "the block is freed", func() bool { return q.Context().Stats().Bytes == 0 })
+}

@@ -166,3 +166,15 @@ func TestABroadcastThatNoMemoryCanHoldIsRefusedAtRead(t *testing.T) {
 	check.Fails(t, err, nil, "array: read")
 	check.Equal(t, len(data), 0)
 }
+
+// Rusticl's compiler ends the process on an integer of 128 bits, so the expression must not reach it.
+func TestLongLongIsRefusedWhereTheDriverLacksIt(t *testing.T) {
+	e := nativeEngine()
+	if e.inner.Device.Platform().Name() != "rusticl" {
+		t.Skip("the driver has long long")
+	}
+	checkMistakes(t, e, cl.ErrUnsupported, map[string]mistake{
+		`map "x * 3ULL >> 1"`: func(s *Scope, x *Array[float32]) { Define[uint64]("x", "x * 3ULL >> 1").Map(s, x) },
+		"write ulong":         func(s *Scope, _ *Array[float32]) { Reduce(s, NewOp("(long long)a * b % 7", "1"), ints(s, 1)) },
+	})
+}
