@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"time"
 
 	"github.com/x448/float16"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -36,9 +37,17 @@ func randomMatrix[T array.Float](s *array.Scope, rows, columns int) *array.Array
 	return array.Convert[T](s, centred)
 }
 
+// A GPU that has been busy with products lowers its clock, to stay within its power limit. So both
+// sides start from a rest: peers.py has the same one.
+const rest = time.Second
+
 func timeProduct[T array.Float](s *array.Scope, m, n, k int, opts ...array.OpOption) float64 {
 	a, b := randomMatrix[T](s, m, k), randomMatrix[T](s, k, n)
-	return timeOperation(s, func() releaser { return array.MatMul(s, a, b, opts...) })
+	product := func() releaser { return array.MatMul(s, a, b, opts...) }
+	product().Release()
+	check(s.Wait())
+	time.Sleep(rest)
+	return timeOperation(s, product)
 }
 
 func benchMatMul(d *cl.Device) {

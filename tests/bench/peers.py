@@ -31,6 +31,9 @@ def pytorch(work: str, n: int, *more: int) -> Prepared:
     if work.startswith("matmul"):
         kind = {"matmul-float16": torch.half, "matmul-float64": torch.double}.get(work, torch.float)
         a, b = (torch.rand(n, n, device="cuda").sub(0.5).to(kind) for _ in range(2))
+        torch.matmul(a, b)
+        torch.cuda.synchronize()
+        time.sleep(1)  # the rest of matmul.go
         return lambda: a @ b, torch.cuda.synchronize
     if work == "search":
         vectors, queries = (torch.rand(rows, more[0], device="cuda") for rows in (n, more[1]))
