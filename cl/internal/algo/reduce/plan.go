@@ -33,6 +33,8 @@ const (
 	treeSteps = 256
 	// serialLanes is how many running results a CPU keeps along a line, as vectors.
 	serialLanes = 32
+	// shortLine is the longest that a GPU sums without compensation: its roundings stay under 1e-6.
+	shortLine = 15
 )
 
 // plan takes the layouts of the walk, of which the first is the result's.
@@ -106,6 +108,21 @@ func (p planner) shareAmongTeams(made *pass) {
 
 // powerOfTwo is the largest that is not above n, or 1.
 func powerOfTwo(n int) int { return 1 << (bits.Len(uint(max(n, 1))) - 1) }
+
+// kernel names the one that runs a reduction's pass, and counts its tasks.
+func (p pass) kernel(t engine.Target) (name string, tasks int) {
+	tasks = p.chunks * p.lines
+	switch {
+	case t.Serial && p.across:
+		width := p.kept[0].Size
+		return "reduce_across", tasks / width * engine.CeilDiv(width, t.Band())
+	case t.Serial:
+		return "reduce_along", tasks
+	case len(p.along) == 1 && p.length <= shortLine:
+		return "reduce_short", tasks
+	}
+	return "reduce_teams", tasks
+}
 
 // args is the arguments for PASS_PARAMETERS in pass.h, with room for more.
 func (p pass) args(c *engine.Call, tasks int, layouts []layout.Layout) []any {

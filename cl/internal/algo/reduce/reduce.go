@@ -94,13 +94,7 @@ func (j *job) run(c *engine.Call, source *engine.Source) {
 	if p.chunks > 1 {
 		partial = c.Alloc(j.t, p.chunks, p.lines)
 	}
-	name, tasks := "reduce_teams", p.chunks*p.lines
-	if c.Serial && p.across {
-		width := p.kept[0].Size
-		name, tasks = "reduce_across", tasks/width*engine.CeilDiv(width, c.Band())
-	} else if c.Serial {
-		name = "reduce_along"
-	}
+	name, tasks := p.kernel(c.Target)
 	args := engine.AppendInputs(append(p.args(c, tasks, layouts), partial.Mem), j.operands)
 	c.LaunchItems(c.Kernels(j.program(source))[name], tasks*p.team, args...)
 	if p.chunks > 1 {

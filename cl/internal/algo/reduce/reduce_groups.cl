@@ -68,3 +68,18 @@ GROUP(ITEMS) reduce_teams(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
   JOIN_TEAM(combine, total, shared, member, team_bits)
   if (member.task < tasks && member.number == 0) out[c.result] = total;
 }
+
+// An item takes a whole line along one axis, which is too short to need compensation. Doing so
+// little, it would spend most of its time on what reduce_teams must find out first.
+GROUP(ITEMS) reduce_short(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
+  const Inputs in = {INPUTS(AS_NAME)};
+  const Walk walk = WALK;
+  FOR_EACH(task, tasks) {
+    const Place line = seek(&walk, walk.start, 1, walk.rank, task), step = step_along(&walk, 0);
+    T total = identity();
+    UNROLLED_BY_4 for (int i = 0; i < (int)length; i++) {
+      total = combine(total, formula_at(in, line, step, i));
+    }
+    out[line.of[0]] = total;
+  }
+}
