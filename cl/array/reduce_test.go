@@ -169,6 +169,10 @@ func TestSumsAndScansOfAConstantAreAccurate(t *testing.T) {
 		x := Full[float32](s, 0.3, n)
 		within(t, 1e-6, 0.3, read(t, s, Reduce(s, OpSum, x)), func(int) int { return n })
 		within(t, 1e-6, 0.3, read(t, s, Reduce(s, OpSum, x.Rows(0, n/3*3).Reshape(-1, 3), Axis(0))), func(int) int { return n / 3 })
+		for _, short := range []int{2, 15, 16, 31} { // the shortest lines are not compensated
+			rows := x.Rows(0, 20*short).Reshape(20, short)
+			within(t, 1e-6, 0.3, read(t, s, Reduce(s, OpSum, rows)), func(int) int { return short })
+		}
 		if e.inner.Target.NVIDIA == 0 {
 			n = large(1 << 20) // only a chain of look-backs grows with the length
 		}
