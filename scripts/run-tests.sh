@@ -29,10 +29,11 @@ export folder logs GORACE="atexit_sleep_ms=0 ${GORACE:-}"
 list_shards() {
   local program
   for program in "${programs[@]}"; do
-    "$program" -test.list '^(Test|Example|Fuzz)' | awk -v name="$(basename "$program" .test)" -v jobs="$jobs" '
+    "$program" -test.list '^(Test|Example|Fuzz)' | awk -v name="$(basename "$program" .test)" -v jobs="$jobs" -v tier="${TIER:-1}" '
       { tests[NR - 1] = $0 }
       END {
         shards = int(NR * jobs / 96) + 1
+        if (name == "conform" && tier == 3) shards = jobs # each family takes minutes
         if (shards > NR) shards = NR
         for (shard = 0; shard < shards; shard++) {
           pattern = tests[shard]
