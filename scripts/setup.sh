@@ -40,7 +40,10 @@ for purpose in "$@"; do
       packages+=(g++-mingw-w64-x86-64-posix g++-aarch64-linux-gnu qemu-user-static "${unpackers[@]}")
       fetchers+=(fetch_wine fetch_arm64_pocl)
       ;;
-    bench) packages+=(libclblast-dev libopenblas-dev python3-pyopencl python3-matplotlib) ;;
+    bench)
+      packages+=(libclblast-dev libopenblas-dev python3-pyopencl python3-matplotlib python3-venv)
+      fetchers+=(fetch_numpy)
+      ;;
     *) fail "unknown purpose $purpose" ;;
   esac
 done
@@ -138,6 +141,7 @@ fetch_staticcheck() {
 }
 
 fetch_python_linters() { install_once python from_pypi ruff==0.13.0 mypy==1.18.1; }
+fetch_numpy() { install_once numpy from_conda numpy=2.5 scipy; }
 fetch_pocl6() { install_once pocl6 from_conda pocl-cpu=6.0 pocl-remote=6.0; }
 fetch_intel() { install_once intel from_conda intel-opencl-rt=2026.2; }
 fetch_zig_and_ptxas() { install_once cross from_pypi ziglang==0.14.1 nvidia-cuda-nvcc-cu12==12.8.93; }

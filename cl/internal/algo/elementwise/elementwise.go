@@ -10,7 +10,7 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
 
-//go:embed map.cl
+//go:embed *.cl *.h
 var files embed.FS
 
 var source = engine.NewSource(files, "map.cl", nil)
@@ -89,13 +89,11 @@ func evaluateStrided(c *engine.Call, k *engine.Kernel, out engine.View, layouts 
 	inResultOrder := layout.Sort(dims, func(d layout.Dim) int { return d.Distance(0, 1) })
 	dims = engine.AtLeastOne(layout.Merge(inResultOrder), len(layouts))
 
-	n := layout.Steps(dims)
-	tasks := engine.CeilDiv(n, c.Run())
-	if !c.Serial { // no task reaches into a second row
-		tasks = n / dims[0].Size * engine.CeilDiv(dims[0].Size, c.Run())
+	if c.Serial {
+		launchSerial(c, k, dims, layouts, out, operands)
+	} else {
+		launchGroups(c, k, dims, layouts, out, operands)
 	}
-	args := c.AppendWalk(append(make([]any, 0, 24), tasks, n), dims, layouts...)
-	c.LaunchItems(k, tasks, engine.AppendInputs(append(args, out.Mem), operands)...)
 }
 
 func indexAll(c *engine.Call, layouts []layout.Layout, axis, i int) (parts []layout.Layout) {

@@ -1,9 +1,9 @@
 // One pass of a reduction of FORMULA, for GPUs. The members of a team take the elements of a chunk
 // in turn, by vectors where they can, and then join their results. Nothing depends on timing, so
 // the result repeats exactly.
-#include "formula.h"
 #include "op.h"
 #include "pass.h"
+#include "quad.h"
 
 // Whether every input has whole vectors along the line.
 INLINE bool has_vectors(Place line, Place step) {
