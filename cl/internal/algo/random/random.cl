@@ -1,78 +1,9 @@
-// Random numbers from Philox4x32-10 (Salmon, Moraes, Dror and Shaw). A block of the generator is
-// 128 bits, and makes four elements of 32 bits or two of 64. A work-item takes RUN elements.
-#include "common.h"
-
-#define PER_BLOCK (128 / WIDTH(T))
-#define ROUNDS 10
-
-// The words are scalars, so that a CPU's compiler can run several blocks in one vector.
-typedef struct {
-  uint words[4];
-} Block;
-
-static inline Block philox(ulong number, ulong stream, ulong key) {
-  uint a = number, b = number >> 32, c = stream, d = stream >> 32, k0 = key, k1 = key >> 32;
-#pragma unroll
-  for (int round = 0; round < ROUNDS; round++) {
-    const ulong p = (ulong)0xD2511F53 * a, q = (ulong)0xCD9E8D57 * c;
-    a = (uint)(q >> 32) ^ b ^ k0;
-    b = q;
-    c = (uint)(p >> 32) ^ d ^ k1;
-    d = p;
-    k0 += 0x9E3779B9;
-    k1 += 0xBB67AE85;
-  }
-  return (Block){{a, b, c, d}};
-}
-
-// A float takes as many of the high bits as it can hold exactly.
-static inline T uniform(Block block, int i) {
-#if WIDTH(T) == 32
-  return IS_FLOAT(T) ? (T)(block.words[i] >> 8) * (T)0x1p-24f : (T)block.words[i];
-#else
-  const ulong bits = (ulong)block.words[2 * i + 1] << 32 | block.words[2 * i];
-  return IS_FLOAT(T) ? (T)(bits >> 11) * (T)0x1p-53f : (T)bits;
-#endif
-}
-
-static inline T element(Block block, int i) {
-#if NORMAL
-  const T radius = sqrt(-2 * log(1 - uniform(block, i & ~1))), turn = 2 * uniform(block, i | 1);
-  return radius * (i % 2 == 0 ? cospi(turn) : sinpi(turn));
-#else
-  return uniform(block, i);
-#endif
-}
-
-static inline void store_block(global T* out, Block block) {
+// Fills an array with n uniform or NORMAL numbers. Both forms have the kernel generate.
+//
+// Normal numbers come in pairs, by the Box-Muller transform of a pair of uniform ones, u and v.
+// They are the point at the radius sqrt(-2 log(1 - u)), and v whole turns around the origin.
 #if SERIAL
-#pragma unroll
-  for (int i = 0; i < PER_BLOCK; i++) out[i] = element(block, i);
-#elif PER_BLOCK == 4
-  *(global VECTOR(T, 4)*)out =
-      (VECTOR(T, 4))(element(block, 0), element(block, 1), element(block, 2), element(block, 3));
+#include "random_serial.h"
 #else
-  *(global VECTOR(T, 2)*)out = (VECTOR(T, 2))(element(block, 0), element(block, 1));
+#include "random_groups.h"
 #endif
-}
-
-GROUP(ITEMS) generate(long n, global T* out, ulong key, ulong stream) {
-  FOR_EACH(task, (n + RUN - 1) / RUN) {
-    const long start = task * RUN;
-    const int count = min((long)RUN, n - start), blocks = count / PER_BLOCK;
-    const ulong first = task * (RUN / PER_BLOCK);
-    if (!SERIAL && count == RUN) {
-#pragma unroll
-      for (int i = 0; i < (SERIAL ? 0 : RUN / PER_BLOCK); i++) {
-        store_block(out + start + i * PER_BLOCK, philox(first + i, stream, key));
-      }
-      continue;
-    }
-    for (long i = 0; i < blocks; i++) {
-      store_block(out + start + i * PER_BLOCK, philox(first + i, stream, key));
-    }
-    for (int i = blocks * PER_BLOCK; i < count; i++) {
-      out[start + i] = element(philox(first + blocks, stream, key), i % PER_BLOCK);
-    }
-  }
-}

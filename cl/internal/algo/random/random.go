@@ -8,7 +8,7 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
-//go:embed random.cl
+//go:embed *.cl *.h
 var files embed.FS
 
 var source = engine.NewSource(files, "random.cl", nil)
