@@ -61,7 +61,7 @@ lint: setup-lint
 
 # SUITES picks some, such as SUITES="launch transfer".
 bench: setup-bench
-	go run ./tests/bench -python $(PYTHON) $(SUITES)
+	go run ./tests/bench -python $(PYTHON) -numpy build/tools/numpy/bin/python $(SUITES)
 
 # The benchmarks and examples as programs in build/bin, for a host without Go.
 binaries: setup-run

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/internal/force"
 )
 
 // A Scope is one request: a queue, the arrays made on it, and its first error.
@@ -17,6 +18,7 @@ type Scope struct {
 
 func init() {
 	engine.ScopeOf = func(s any) *engine.Scope { return s.(*Scope).state() }
+	force.Portable = func(s any) bool { return s.(*Scope).state().Force(engine.Groups) }
 }
 
 // state is nil for a nil or zero Scope, which counts as one that has ended.

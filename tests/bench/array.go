@@ -27,8 +27,14 @@ func beginScope(d *cl.Device) (s *array.Scope, end func()) {
 	}
 }
 
-// timeOperation returns the seconds of one call, from batches of about 20 ms that end in a wait.
+const usualBatch = 0.02 // seconds
+
 func timeOperation(s *array.Scope, operation func() releaser) float64 {
+	return timeInBatches(s, usualBatch, operation)
+}
+
+// timeInBatches returns the seconds of one call, from batches of about this long that end in a wait.
+func timeInBatches(s *array.Scope, seconds float64, operation func() releaser) float64 {
 	count := 1
 	batch := func() {
 		for range count {
@@ -36,7 +42,7 @@ func timeOperation(s *array.Scope, operation func() releaser) float64 {
 		}
 		check(s.Wait())
 	}
-	count = max(int(0.02/medians(1, batch)[0]), 1)
+	count = max(int(seconds/medians(1, batch)[0]), 1)
 	return medians(9, batch)[0] / float64(count)
 }
 
@@ -99,7 +105,7 @@ func benchArray(d *cl.Device) {
 	}
 }
 
-func topK(s *array.Scope, x *array.Array[float32], k int) releaser {
+func topK(s *array.Scope, x *array.Array[float32], k int) result {
 	values, indices := array.TopK(s, x, k)
 	values.Release()
 	return indices

@@ -58,12 +58,25 @@ func asBandwidth(bytes int) unit {
 	return func(seconds float64) string { return fmt.Sprintf("%.4g GB/s", float64(bytes)/seconds/1e9) }
 }
 
-// report prints a row. A ratio above one means that clgo is faster.
+// ratio is above one if clgo is faster.
+func (r row) ratio() float64 { return r.PeerSeconds / r.Seconds }
+
+func (r row) print(format unit) {
+	fmt.Printf("| %s | %s | %s | %s | %.2f× |\n", r.Work, format(r.Seconds), r.Peer, format(r.PeerSeconds), r.ratio())
+}
+
+// reportAlone prints a row that has no peer.
+func reportAlone(work string, seconds float64, format unit) {
+	fmt.Printf("| %s | %s | | | |\n", work, format(seconds))
+}
+
+// report prints a row, and adds it to the file of -json.
 func report(work string, seconds float64, peer string, peerSeconds float64, format unit) {
-	fmt.Printf("| %s | %s | %s | %s | %.2f× |\n", work, format(seconds), peer, format(peerSeconds), peerSeconds/seconds)
+	r := row{deviceName, work, seconds, peer, peerSeconds}
+	r.print(format)
 	if *jsonPath != "" {
 		file := must(os.OpenFile(*jsonPath, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666))
-		check(json.NewEncoder(file).Encode(row{deviceName, work, seconds, peer, peerSeconds}))
+		check(json.NewEncoder(file).Encode(r))
 		check(file.Close())
 	}
 }

@@ -1,9 +1,10 @@
 """Times the Python peers of clgo's benchmarks.
 
-Reads one request a line, "LIBRARY WORK SIZE...", and answers with the median seconds of one call,
-or with "missing". The data is random, and already on the device.
+Reads one request a line, as the JSON of peers.go, and answers with the median seconds of one
+call, or with "missing". The data is random, and already on the device.
 """
 
+import json
 import statistics
 import sys
 import time
@@ -12,6 +13,10 @@ from typing import Any
 
 Work = Callable[[], object]
 Prepared = tuple[Work, Work]  # the call, and how to wait for the device
+
+
+def no_wait() -> None:
+    """The wait of a library that has finished when it returns."""
 
 
 def skewed(n: int, groups: int, percent: int) -> Any:
@@ -113,7 +118,7 @@ def openblas(work: str, n: int) -> Prepared:
     import numpy as np
 
     a, b = (np.random.default_rng(seed).random((n, n), dtype=np.float32) for seed in (1, 2))
-    return {"matmul": lambda: a @ b}[work], lambda: None
+    return {"matmul": lambda: a @ b}[work], no_wait
 
 
 def numpy(work: str, n: int, width: int, groups: int, percent: int) -> Prepared:
@@ -126,11 +131,50 @@ def numpy(work: str, n: int, width: int, groups: int, percent: int) -> Prepared:
         "scatter-add": lambda: np.add.at(dst, indices, src),
         "segment-sum": lambda: np.add.reduceat(src, starts),
     }
-    return calls[work], lambda: None
+    return calls[work], no_wait
 
 
-def seconds(call: Work, wait: Work) -> float:
-    """Times batches of about 20 ms, as the Go side does."""
+def random_input(lib: Any, spec: dict[str, Any]) -> Any:
+    """The array that sweep_inputs.go describes."""
+    kind = getattr(lib, spec["type"])
+    if lib.__name__ == "torch":
+        values = lib.rand(spec["shape"], device="cuda") * spec["bound"]
+        values = values.sort().values if spec["sorted"] else values
+        return (values.floor() if spec["bound"] > 1 else values).to(kind)
+    values = lib.random.default_rng().random(spec["shape"], "f4") * spec["bound"]
+    values = lib.sort(values) if spec["sorted"] else values
+    return (lib.floor(values) if spec["bound"] > 1 else values).astype(kind)
+
+
+def top(a: Any, k: int) -> tuple[Any, Any]:
+    """The k largest of each row, in order, and their columns."""
+    import numpy as np
+
+    columns = np.argpartition(a, -k)[..., -k:]
+    values = np.take_along_axis(a, columns, -1)
+    order = np.argsort(-values)
+    return np.take_along_axis(values, order, -1), np.take_along_axis(columns, order, -1)
+
+
+def line_of_code(library: str, code: str, inputs: list[dict[str, Any]]) -> Prepared:
+    """A case of the sweep."""
+    wait: Work
+    if library == "PyTorch":
+        import torch
+
+        names, wait = {"lib": torch}, torch.cuda.synchronize
+    else:
+        import numpy as np
+        from scipy import special
+
+        names = {"lib": np, "special": special, "random": np.random.default_rng(), "top": top}
+        wait = no_wait
+    names.update({name: random_input(names["lib"], spec) for name, spec in zip("abc", inputs)})
+    return eval("lambda: " + code, names), wait
+
+
+def seconds(call: Work, wait: Work, batch_seconds: float) -> float:
+    """Times batches that end in a wait, as the Go side does."""
 
     def batch(count: int) -> float:
         start = time.perf_counter()
@@ -141,7 +185,7 @@ def seconds(call: Work, wait: Work) -> float:
 
     batch(2)
     once = batch(1)
-    count, rounds = max(int(0.02 / once), 1), 3 if once > 0.2 else 9
+    count, rounds = max(int(batch_seconds / once), 1), 3 if once > 0.2 else 9
     return statistics.median(batch(count) for _ in range(rounds))
 
 
@@ -155,9 +199,14 @@ def main() -> None:
         "PyOpenCL": pyopencl,
     }
     for line in sys.stdin:
-        library, work, *sizes = line.split()
+        request = json.loads(line)
+        library = request["library"]
         try:
-            print(seconds(*libraries[library](work, *map(int, sizes))), flush=True)
+            if "code" in request:
+                call, wait = line_of_code(library, request["code"], request.get("inputs", []))
+            else:
+                call, wait = libraries[library](request["work"], *request["sizes"])
+            print(seconds(call, wait, request["batch"]), flush=True)
         except (ImportError, KeyError):
             print("missing", flush=True)
 

@@ -31,8 +31,6 @@ const (
 	maxSteps = 1 << 14
 	// treeSteps keeps the user's operators, which are not compensated, in a tree.
 	treeSteps = 256
-	// serialLanes is how many running results a CPU keeps along a line, as vectors.
-	serialLanes = 32
 	// shortLine is the longest that a GPU sums without compensation: its roundings stay under 1e-6.
 	shortLine = 15
 )
@@ -71,22 +69,6 @@ func (p planner) plan(layouts []layout.Layout, axes []int) pass {
 	return made
 }
 
-func (p planner) shareAmongCores(made *pass) {
-	const (
-		leastSteps = 256     // few, so that the next band finds the rows' pages still at hand
-		mostValues = 1 << 18 // of all chunks together, unless that takes too many steps
-	)
-	// Going across also spares short lines a loop each.
-	if short := made.along[0].Size; short < serialLanes && len(made.kept) > 0 && made.kept[0].Size > short {
-		made.across = true
-	}
-	made.team, made.chunk = 1, p.steps
-	if made.across {
-		steps := made.length * made.lines / mostValues
-		made.chunk = min(max(steps, leastSteps), p.steps)
-	}
-}
-
 func (p planner) shareAmongTeams(made *pass) {
 	const (
 		itemsPerUnit = 16384 // several rounds of what a unit holds at once
@@ -113,11 +95,8 @@ func powerOfTwo(n int) int { return 1 << (bits.Len(uint(max(n, 1))) - 1) }
 func (p pass) kernel(t engine.Target) (name string, tasks int) {
 	tasks = p.chunks * p.lines
 	switch {
-	case t.Serial && p.across:
-		width := p.kept[0].Size
-		return "reduce_across", tasks / width * engine.CeilDiv(width, t.Band())
 	case t.Serial:
-		return "reduce_along", tasks
+		return p.serialKernel(t)
 	case len(p.along) == 1 && p.length <= shortLine:
 		return "reduce_short", tasks
 	}

@@ -14,10 +14,7 @@ import (
 //go:embed *.cl *.h
 var files embed.FS
 
-var (
-	serialSource = engine.NewSource(files, "reduce_serial.cl", engine.Constants{"LANES": serialLanes})
-	groupsSource = engine.NewSource(files, "reduce_groups.cl", nil)
-)
+var groupsSource = engine.NewSource(files, "reduce_groups.cl", nil)
 
 // A kind is a reduction of a bound formula, in type t.
 type kind struct {
