@@ -27,14 +27,8 @@ func beginScope(d *cl.Device) (s *array.Scope, end func()) {
 	}
 }
 
-const usualBatch = 0.02 // seconds
-
+// timeOperation returns the seconds of one call, from batches of about 20 ms that end in a wait.
 func timeOperation(s *array.Scope, operation func() releaser) float64 {
-	return timeInBatches(s, usualBatch, operation)
-}
-
-// timeInBatches returns the seconds of one call, from batches of about this long that end in a wait.
-func timeInBatches(s *array.Scope, seconds float64, operation func() releaser) float64 {
 	count := 1
 	batch := func() {
 		for range count {
@@ -42,8 +36,8 @@ func timeInBatches(s *array.Scope, seconds float64, operation func() releaser) f
 		}
 		check(s.Wait())
 	}
-	count = max(int(seconds/medians(1, batch)[0]), 1)
-	return medians(9, batch)[0] / float64(count)
+	count = max(int(0.02/medians(1, batch)[0]), 1)
+	return medians(7, batch)[0] / float64(count)
 }
 
 var (

@@ -29,7 +29,6 @@ type request struct {
 	Sizes   []int   `json:"sizes,omitempty"`
 	Code    string  `json:"code,omitempty"`
 	Inputs  []input `json:"inputs,omitempty"`
-	Batch   float64 `json:"batch"` // about how many seconds pass between two waits
 }
 
 // A peer is a running peers.py.
@@ -71,7 +70,7 @@ func askPeer(interpreter string, r request) (seconds float64, ok bool) {
 
 // reportBeside has peers.py time the same work in a library, and reports both.
 func reportBeside(work string, seconds float64, format unit, library, name string, sizes ...int) {
-	peerSeconds, ok := askPeer(*python, request{Library: library, Work: name, Sizes: sizes, Batch: usualBatch})
+	peerSeconds, ok := askPeer(*python, request{Library: library, Work: name, Sizes: sizes})
 	if !ok {
 		reportAlone(work, seconds, format)
 		return

@@ -173,8 +173,8 @@ def line_of_code(library: str, code: str, inputs: list[dict[str, Any]]) -> Prepa
     return eval("lambda: " + code, names), wait
 
 
-def seconds(call: Work, wait: Work, batch_seconds: float) -> float:
-    """Times batches that end in a wait, as the Go side does."""
+def seconds(call: Work, wait: Work) -> float:
+    """Times batches of about 20 ms, as the Go side does."""
 
     def batch(count: int) -> float:
         start = time.perf_counter()
@@ -185,7 +185,7 @@ def seconds(call: Work, wait: Work, batch_seconds: float) -> float:
 
     batch(2)
     once = batch(1)
-    count, rounds = max(int(batch_seconds / once), 1), 3 if once > 0.2 else 9
+    count, rounds = max(int(0.02 / once), 1), 3 if once > 0.2 else 7
     return statistics.median(batch(count) for _ in range(rounds))
 
 
@@ -206,7 +206,7 @@ def main() -> None:
                 call, wait = line_of_code(library, request["code"], request.get("inputs", []))
             else:
                 call, wait = libraries[library](request["work"], *request["sizes"])
-            print(seconds(call, wait, request["batch"]), flush=True)
+            print(seconds(call, wait), flush=True)
         except (ImportError, KeyError):
             print("missing", flush=True)
 

@@ -21,10 +21,7 @@ var (
 	portable    = flag.Bool("portable", true, "on NVIDIA, also sweep with the strategies of other vendors' GPUs")
 )
 
-const (
-	sweepBatch = 0.005 // seconds
-	worstShown = 8
-)
+const worstShown = 8
 
 // A sweepCase is one operation on random inputs, and the same in the peers' words.
 type sweepCase struct {
@@ -99,7 +96,7 @@ func (c sweepCase) measure(s *array.Scope) (seconds float64, bytes int) {
 	first := c.ours(s, in)
 	bytes += bytesOf(first)
 	first.Release()
-	return timeInBatches(s, sweepBatch, func() releaser { return c.ours(s, in) }), bytes
+	return timeOperation(s, func() releaser { return c.ours(s, in) }), bytes
 }
 
 func (c sweepCase) timePeer(onGPU bool) (library string, seconds float64, ok bool) {
@@ -107,7 +104,7 @@ func (c sweepCase) timePeer(onGPU bool) (library string, seconds float64, ok boo
 	if !onGPU {
 		library, interpreter, code = "NumPy", cmp.Or(*numpyPython, *python), cmp.Or(c.numpy, c.torch)
 	}
-	seconds, ok = askPeer(interpreter, request{Library: library, Code: code, Inputs: c.inputs, Batch: sweepBatch})
+	seconds, ok = askPeer(interpreter, request{Library: library, Code: code, Inputs: c.inputs})
 	return library, seconds, ok
 }
 
