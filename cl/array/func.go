@@ -168,5 +168,5 @@ func (f *Func[T]) Reduce(s *Scope, op Op, args ...any) *Array[T] {
 		}
 		opts, args = slices.Insert(opts, 0, opt), args[:len(args)-1]
 	}
-	return result[T](c, reduceFormula(c, op, typeOf[T](), def.formula, def.bind(c, args, nil), opts))
+	return result[T](c, reduceFormula(c, op, typeOf[T](), typeOf[T](), def.formula, def.bind(c, args, nil), opts))
 }

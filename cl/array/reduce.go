@@ -16,12 +16,12 @@ func Reduce[T Number](s *Scope, op Op, a *Array[T], opts ...OpOption) *Array[T] 
 	c := s.call("reduce")
 	defer c.End()
 	v := c.Input(a.view())
-	return result[T](c, reduceFormula(c, op, v.Type, engine.Identity(v.Type, v.Type), []engine.Operand{{View: v}}, opts))
+	return result[T](c, reduceFormula(c, op, v.Type, v.Type, engine.Identity(v.Type, v.Type), []engine.Operand{{View: v}}, opts))
 }
 
-func reduceFormula(c *engine.Call, op Op, t dtype.Type, f engine.Formula, operands []engine.Operand, opts []OpOption) engine.View {
+func reduceFormula(c *engine.Call, op Op, t, out dtype.Type, f engine.Formula, operands []engine.Operand, opts []OpOption) engine.View {
 	axes, shape := readOptions(c, opts, optsReducing).reducing(c, c.Shape(operands))
-	return reduce.Formula(c, op.checked(c, t), t, f, operands, axes...).As(shape...)
+	return reduce.Reduction{Op: op.checked(c, t), Type: t, Formula: f, Out: out}.Run(c, operands, axes...).As(shape...)
 }
 
 // Dot is the sum of x * y along the last axis. The two broadcast, and their products are not stored.
@@ -29,7 +29,7 @@ func Dot[T Number](s *Scope, x, y *Array[T]) *Array[T] {
 	c := s.call("dot")
 	defer c.End()
 	t, operands := typeOf[T](), []engine.Operand{{View: c.Input(x.view())}, {View: c.Input(y.view())}}
-	return result[T](c, reduceFormula(c, OpSum, t, engine.Builtin("multiply_wrapping(p0, p1)", t, t), operands, nil))
+	return result[T](c, reduceFormula(c, OpSum, t, t, engine.Builtin("multiply_wrapping(p0, p1)", t, t), operands, nil))
 }
 
 // Any is whether an element along an axis is not zero. It takes the options of [Reduce].
@@ -47,8 +47,8 @@ func truth(s *Scope, name string, op Op, a viewer, opts []OpOption) *Array[Bool]
 	c := s.call(name)
 	defer c.End()
 	v := c.Input(a.view())
-	found := reduceFormula(c, op, dtype.Uint32, engine.Identity(v.Type, dtype.Bool), []engine.Operand{{View: v}}, opts)
-	return result[Bool](c, elementwise.Convert(c, dtype.Bool, found))
+	found := reduceFormula(c, op, dtype.Uint32, dtype.Bool, engine.Identity(v.Type, dtype.Bool), []engine.Operand{{View: v}}, opts)
+	return result[Bool](c, found)
 }
 
 // ArgMin is the index of the least element along an axis: the first of equals, or of NaNs if there

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clgo-dev/clgo/cl/internal/algo/histogram"
+	"github.com/clgo-dev/clgo/cl/internal/algo/reduce"
 	"github.com/clgo-dev/clgo/cl/internal/algo/statistics"
 )
 
@@ -14,18 +15,18 @@ func Mean[T Float](s *Scope, a *Array[T], opts ...OpOption) *Array[T] {
 	defer c.End()
 	v := c.Input(a.view())
 	axes, shape := readOptions(c, opts, optsReducing).reducing(c, v.Shape)
-	return result[T](c, statistics.Mean(c, v.Type, v, axes).As(shape...))
+	return result[T](c, reduce.Mean(c, v.Type, v, axes).As(shape...))
 }
 
-// Variance is the mean squared distance from the [Mean] along an axis. It finds the mean first, so a
-// large one does not swamp a small variance. Options: those of [Reduce], and [Correction].
+// Variance is the mean squared distance from the [Mean] along an axis. A large mean does not
+// swamp a small variance. Options: those of [Reduce], and [Correction].
 func Variance[T Float](s *Scope, a *Array[T], opts ...OpOption) *Array[T] {
 	c := s.call("variance")
 	defer c.End()
 	v, o := c.Input(a.view()), readOptions(c, opts, optsReducing|optCorrection)
 	axes, shape := o.reducing(c, v.Shape)
 	c.Require(o.correction >= 0, ErrArgument, "the correction %d is negative", o.correction)
-	return result[T](c, statistics.Variance(c, v, axes, o.correction).As(shape...))
+	return result[T](c, reduce.Variance(c, v, axes, o.correction).As(shape...))
 }
 
 // Quantile is the values that lie some fractions q, from 0 to 1, of the way through the sorted

@@ -98,6 +98,9 @@ func (c *Call) Alloc(t dtype.Type, shape ...int) View {
 	return v
 }
 
+// AllocBytes is Alloc for scratch memory that only kernels understand.
+func (c *Call) AllocBytes(n int) View { return c.Alloc(dtype.Uint8, n) }
+
 // AllocShared makes a dense array that outlives scopes. The caller releases it if the call fails.
 func (c *Call) AllocShared(t dtype.Type, shape ...int) View {
 	v := View{Block: &Block{}, Layout: layout.Dense(shape...), Type: t}

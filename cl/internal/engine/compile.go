@@ -72,6 +72,13 @@ func (c *Call) Kernels(p Program) Kernels {
 	return built.kernels
 }
 
+// Prepare starts to compile a program that the call will ask for later.
+func (c *Call) Prepare(p Program) {
+	if c.OK() {
+		c.scope.engine.compiled(&p, &c.Target)
+	}
+}
+
 // slot is a program's place among an engine's recent ones. Hashing all of a program would take a
 // fiftieth of a small operation's time, so this looks only at what usually differs.
 func (p *Program) slot() uint8 {

@@ -35,12 +35,8 @@ func (c *Call) Faults(formats ...string) []any {
 
 func (f *faults) add(q *cl.CommandQueue, op string, formats []string) ([]any, error) {
 	if f.buffer == nil {
-		buffer, err := cl.PooledBuffer[int64](q, len(faultReport{}))
-		if err == nil {
-			err = buffer.Fill(q, 0)
-		}
+		buffer, err := zeroed[int64](q, len(faultReport{}))
 		if err != nil {
-			buffer.Release()
 			return nil, err
 		}
 		f.buffer = buffer

@@ -24,12 +24,13 @@ type Scope struct {
 	done       chan struct{} // closed when ended is set
 	forcedRuns atomic.Int64
 
-	mu     sync.Mutex
-	err    error
-	calls  int
-	blocks []*Block
-	temps  []*temp
-	faults faults
+	mu       sync.Mutex
+	err      error
+	calls    int
+	blocks   []*Block
+	temps    []*temp
+	faults   faults
+	counters counters
 }
 
 // ScopeOf is the state of an *array.Scope. Package array sets it.
@@ -113,6 +114,7 @@ func (s *Scope) finish() {
 	}
 	s.blocks = nil
 	s.faults.buffer.Release()
+	s.counters.release()
 	if s.aside {
 		s.queue.Release()
 	} else {

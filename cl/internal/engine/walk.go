@@ -12,8 +12,9 @@ import (
 // MaxAxes is how many axes a kernel can walk, once those that can be merged have been.
 const MaxAxes = 8
 
-// OpenCL promises only 1,024 bytes of arguments. Past this many views, their strides have 32 bits.
-const maxWideViews = 9
+// MaxWideViews is how many views can have strides of 64 bits, within the 1,024 bytes of arguments
+// that OpenCL promises. With more, they have 32.
+const MaxWideViews = 9
 
 // defineWalk makes the macros of headers/walk.h.
 func defineWalk(m *macros, views int) {
@@ -27,18 +28,18 @@ func defineWalk(m *macros, views int) {
 	m.define("MAX_AXES", MaxAxes)
 	m.define("VIEWS", views)
 	m.define("EACH_VIEW(X)", strings.Join(each, " "))
-	if views <= maxWideViews {
+	if views <= MaxWideViews {
 		m.define("STRIDES", "long8")
 	} else {
 		m.define("STRIDES", "int8")
 	}
 }
 
-// TooWide reports whether a kernel cannot take the strides of d. That needs many views, and one of
-// them with neighbours that lie 2^31 elements apart.
+// TooWide reports whether a kernel cannot take the strides of d, from one quad to the next. That
+// needs many views, and one of them with neighbours that lie 2^29 elements apart.
 func TooWide(d layout.Dim) bool {
-	wide := func(stride int) bool { return stride > math.MaxInt32 || stride < math.MinInt32 }
-	return d.Size > 1 && len(d.Strides) > maxWideViews && slices.ContainsFunc(d.Strides, wide)
+	wide := func(stride int) bool { return stride > math.MaxInt32/Quad || stride < math.MinInt32/Quad }
+	return d.Size > 1 && len(d.Strides) > MaxWideViews && slices.ContainsFunc(d.Strides, wide)
 }
 
 // AtLeastOne gives a loop without axes one of size 1, since kernels look at the innermost.
@@ -61,7 +62,7 @@ func (c *Call) AppendWalk(args []any, dims []layout.Dim, layouts ...layout.Layou
 	}
 	args = append(args, sizes)
 	for view := range layouts {
-		if len(layouts) <= maxWideViews {
+		if len(layouts) <= MaxWideViews {
 			args = append(args, stridesOf[int64](dims, view))
 		} else {
 			args = append(args, stridesOf[int32](dims, view))

@@ -77,3 +77,15 @@ func Steps(dims []Dim) int {
 	}
 	return n
 }
+
+// Closest is the axis along which one of the layouts moves least, leaving out those along which it
+// stands still. It is the first of equals.
+func Closest(dims []Dim, layout int) int {
+	closest, least := 0, 0
+	for axis, d := range dims {
+		if distance := abs(d.Strides[layout]); distance != 0 && (least == 0 || distance < least) {
+			closest, least = axis, distance
+		}
+	}
+	return closest
+}

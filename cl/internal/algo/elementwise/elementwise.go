@@ -17,7 +17,8 @@ var source = engine.NewSource(files, "map.cl", nil)
 
 // Program computes a bound formula in type t, and stores it as type out, in any layout.
 func Program(t, out dtype.Type, f engine.Formula) engine.Program {
-	return engine.Program{Source: source, T: t, U: out, Views: 1 + f.Arrays(), Formula: f}
+	_, macro := quadsPerItem(out, &f)
+	return engine.Program{Source: source, T: t, U: out, Views: 1 + f.Arrays(), Formula: f, Macros: macro}
 }
 
 // Map is a new array of type out that holds a formula, computed in type t.
@@ -44,7 +45,8 @@ func MapInto(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, op
 // Evaluate computes a formula in type t, and stores it in out. The operands broadcast to out's
 // shape. One that overlaps out must have the same layout.
 func Evaluate(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, operands ...engine.Operand) {
-	kernels, n := c.Kernels(Program(t, out.Type, f.Bound(operands))), out.Len()
+	f = f.Bound(operands)
+	kernels, n := c.Kernels(Program(t, out.Type, f)), out.Len()
 	if !c.OK() || n == 0 {
 		return
 	}
@@ -58,6 +60,9 @@ func Evaluate(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, o
 		if operands[i].Block != nil {
 			args = append(args, operands[i].Offset)
 		}
+	}
+	if quads, _ := quadsPerItem(out.Type, &f); quads > 1 && !c.Serial {
+		n = engine.CeilDiv(n, quads*engine.Quad*engine.GroupItems) * engine.Quad * engine.GroupItems
 	}
 	c.LaunchRuns(kernels["map_packed"], n, engine.AppendInputs(append(args, out.Mem), operands)...)
 }

@@ -1,32 +1,65 @@
 package reduce
 
 import (
+	"slices"
+
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
 
-var argSource = engine.NewSource(files, "arg_reduce.cl", nil)
+var (
+	argGroupsSource = engine.NewSource(files, "arg_groups.cl", nil)
+	argSerialSource = engine.NewSource(files, "arg_serial.cl", engine.Constants{"WIDE_BAND": argBand})
+)
+
+const (
+	argBand     = 1024    // the lines of a serial task
+	argTask     = 1 << 16 // and about its elements
+	argShortest = 16      // a CPU takes shorter lines side by side
+)
 
 // Arg is the index of the least or the largest element along some rising axes, counted in row-major
 // order over them. It is the first of equals, or of NaNs, and -1 for an empty line.
 func Arg(c *engine.Call, largest bool, v engine.View, axes ...int) engine.View {
 	c.Indexable(layout.Product(engine.SizesOf(v.Shape, axes)))
 	out := c.Alloc(dtype.Int32, engine.SizesOf(v.Shape, engine.OtherAxes(v.Rank(), axes))...)
-	k := c.Kernels(engine.Program{Source: argSource, T: v.Type, Views: 2})["find_best"]
-	var indices any // the first pass has none
-	for c.OK() && out.Len() > 0 {
-		layouts := []layout.Layout{resultLayout(v.Shape, axes), v.Layout}
-		p := planner{Target: c.Target, anyOrder: true, countsTurns: true, steps: maxSteps}.plan(layouts, axes)
-		tasks := p.chunks * p.lines
-		args := append(p.args(c, tasks, layouts), v.Mem, indices, engine.Bit(largest))
-		if p.chunks == 1 {
-			c.LaunchItems(k, tasks*p.team, append(args, nil, out.Mem)...)
-			break
-		}
-		best, where := c.Alloc(v.Type, p.chunks, p.lines), c.Alloc(dtype.Int32, p.chunks, p.lines)
-		c.LaunchItems(k, tasks*p.team, append(args, best.Mem, where.Mem)...)
-		v, indices, axes = best, where.Mem, []int{0}
+	if c.Serial {
+		argSerially(c, out, largest, v, nil, axes)
+		return out
 	}
+	program := engine.Program{Source: argGroupsSource, T: v.Type, Formula: engine.Identity(v.Type, v.Type), Views: 2}
+	work := teamwork{program, 2 * v.Type.Size(), engine.Bit(largest), rowMajor, maxSteps}
+	work.run(c, out, []engine.Operand{{View: v}}, v.Shape, axes)
 	return out
+}
+
+// argSerially runs the passes of arg_serial.cl. indices is nil in the first.
+func argSerially(c *engine.Call, out engine.View, largest bool, v engine.View, indices any, axes []int) {
+	kernels := c.Kernels(engine.Program{Source: argSerialSource, T: v.Type, Views: 2})
+	if !c.OK() || out.Len() == 0 {
+		return
+	}
+	layouts := []layout.Layout{resultLayout(v.Shape, axes), v.Layout}
+	l := linesOf(layouts, axes, rowMajor)
+	l.kept = engine.AtLeastOne(l.kept, len(layouts))
+	width := l.kept[0].Size
+	name, band, chunk := "find_along", min(max(argTask/max(l.length, 1), 1), argBand), argTask
+	if l.across && width >= argShortest || l.along[0].Size < min(argShortest, width) {
+		name, band = "find_across", min(width, argBand)
+		chunk = max(argTask/band, 256) // so that the chunks' values are under 1% of the input
+	} else if l.across {
+		band, chunk = width, argTask/argShortest // the next line finds the chunk in the cache
+	}
+	chunks := max(engine.CeilDiv(l.length, chunk), 1)
+	tasks := chunks * l.lines / width * engine.CeilDiv(width, band)
+	args := c.AppendWalk([]any{tasks, l.length, l.lines, chunk, band, len(l.along)}, slices.Concat(l.along, l.kept), layouts...)
+	args = append(args, v.Mem, indices, engine.Bit(largest))
+	if chunks == 1 {
+		c.LaunchItems(kernels[name], tasks, append(args, nil, out.Mem)...)
+		return
+	}
+	best, where := c.Alloc(v.Type, chunks, l.lines), c.Alloc(dtype.Int32, chunks, l.lines)
+	c.LaunchItems(kernels[name], tasks, append(args, best.Mem, where.Mem)...)
+	argSerially(c, out, largest, best, where.Mem, []int{0})
 }

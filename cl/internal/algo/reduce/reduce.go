@@ -9,12 +9,22 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
 
 //go:embed *.cl *.h
 var files embed.FS
 
 var groupsSource = engine.NewSource(files, "reduce_groups.cl", nil)
+
+// A Reduction combines the values of a formula, in a type.
+type Reduction struct {
+	Op      engine.Op
+	Type    dtype.Type
+	Formula engine.Formula
+	Out     dtype.Type // what the result is converted to
+	Divisor any        // a float64 that a sum of floats is divided by first, or nil
+}
 
 // A kind is a reduction of a bound formula, in type t.
 type kind struct {
@@ -31,71 +41,70 @@ type job struct {
 	out         engine.View
 }
 
-var algorithm = engine.Algorithm[kind, *job]{Name: "reduce", Strategies: []engine.Strategy[kind, *job]{
-	strategy(engine.Groups, engine.OnGroups, groupsSource),
-	strategy(engine.Serial, engine.OnSerial, serialSource),
-}}
-
-// Formula reduces a formula of operands along some rising axes, which the result does not have.
-func Formula(c *engine.Call, op engine.Op, t dtype.Type, f engine.Formula, operands []engine.Operand, axes ...int) engine.View {
-	j := &job{kind: kind{op, t, f.Bound(operands)}, operands: operands, shape: c.Shape(operands), axes: axes}
-	j.out = c.Alloc(t, engine.SizesOf(j.shape, engine.OtherAxes(len(j.shape), axes))...)
-	algorithm.Run(c, j.kind, j)
-	return j.out
-}
-
-// Array is Formula for the elements of one array, converted to type t.
+// Array reduces the elements of one array, converted to type t.
 func Array(c *engine.Call, op engine.Op, t dtype.Type, v engine.View, axes ...int) engine.View {
-	return Formula(c, op, t, engine.Identity(v.Type, t), []engine.Operand{{View: v}}, axes...)
+	return Reduction{Op: op, Type: t, Formula: engine.Identity(v.Type, t), Out: t}.Run(c, []engine.Operand{{View: v}}, axes...)
 }
 
-func strategy(name string, serves func(engine.Target, kind) bool, source *engine.Source) engine.Strategy[kind, *job] {
-	return engine.Strategy[kind, *job]{
-		Name:   name,
-		Serves: serves,
-		Programs: func(_ engine.Target, k kind) []engine.Program {
-			return []engine.Program{k.program(source), k.plain().program(source)}
-		},
-		Run: func(c *engine.Call, j *job) { j.run(c, source) },
+// Run reduces along some rising axes, which the result does not have.
+func (r Reduction) Run(c *engine.Call, operands []engine.Operand, axes ...int) engine.View {
+	shape := c.Shape(operands)
+	if isTooWide(c, shape, operands) {
+		values := elementwise.Map(c, r.Type, r.Type, r.Formula, operands...)
+		r.Formula, operands = engine.Identity(r.Type, r.Type), []engine.Operand{{View: values}}
 	}
+	j := job{kind: kind{r.Op, r.Type, r.Formula.Bound(operands)}, operands: operands, shape: shape, axes: axes}
+	resultShape := engine.SizesOf(shape, engine.OtherAxes(len(shape), axes))
+	if c.Serial {
+		j.out = c.Alloc(r.Type, resultShape...)
+		j.serially(c)
+		return r.finished(c, j.out)
+	}
+	out := c.Alloc(r.Out, resultShape...)
+	work := teamwork{j.program(groupsSource), r.Type.Size(), r.Divisor, j.order(), j.steps()}
+	work.program.U = r.Out
+	if r.Divisor == nil {
+		work.setting = 1
+	}
+	work.run(c, out, operands, shape, axes)
+	return out
+}
+
+// isTooWide reports whether a kernel cannot take the strides of some operands, in quads.
+func isTooWide(c *engine.Call, shape []int, operands []engine.Operand) bool {
+	if len(operands) < engine.MaxWideViews {
+		return false
+	}
+	return slices.ContainsFunc(layout.Dims(c.Layouts(layout.Dense(shape...), operands)...), engine.TooWide)
+}
+
+// finished divides and converts the totals, which a CPU's kernels leave to a map.
+func (r Reduction) finished(c *engine.Call, totals engine.View) engine.View {
+	switch {
+	case r.Divisor != nil:
+		quotient := engine.Builtin("divide_closely(p0, p1)", r.Type, r.Type)
+		return elementwise.Map(c, r.Out, r.Type, quotient, engine.Operand{View: totals}, engine.Operand{Scalar: r.Divisor})
+	case r.Out != r.Type:
+		return elementwise.Convert(c, r.Out, totals)
+	}
+	return totals
 }
 
 func (k kind) program(source *engine.Source) engine.Program {
 	return engine.Program{Source: source, T: k.t, Op: k.op, Formula: k.formula, Views: 1 + k.formula.Arrays()}
 }
 
-// plain is the kind that reduces values which have been computed already.
-func (k kind) plain() kind { return kind{k.op, k.t, engine.Identity(k.t, k.t)} }
-
-// finishing is the job that finishes j from such values.
-func (j *job) finishing(values engine.View, axes ...int) *job {
-	return &job{j.plain(), []engine.Operand{{View: values}}, values.Shape, axes, j.out}
+func (k kind) order() order {
+	if k.op.IsCommutative() {
+		return anyOrder
+	}
+	return rowMajor
 }
 
-func (j *job) run(c *engine.Call, source *engine.Source) {
-	if !c.OK() || j.out.Len() == 0 {
-		return
+// steps is the most that one running result may take.
+func (k kind) steps() int {
+	if k.op.FromUser {
+		return treeSteps
 	}
-	layouts := c.Layouts(resultLayout(j.shape, j.axes), j.operands)
-	planner := planner{Target: c.Target, anyOrder: j.op.IsCommutative(), steps: maxSteps}
-	if j.op.FromUser {
-		planner.steps = treeSteps
-	}
-	p := planner.plan(layouts, j.axes)
-	if slices.ContainsFunc(p.along, engine.TooWide) || slices.ContainsFunc(p.kept, engine.TooWide) {
-		j.finishing(elementwise.Map(c, j.t, j.t, j.formula, j.operands...), j.axes...).run(c, source)
-		return
-	}
-
-	partial := j.out
-	if p.chunks > 1 {
-		partial = c.Alloc(j.t, p.chunks, p.lines)
-	}
-	name, tasks := p.kernel(c.Target)
-	args := engine.AppendInputs(append(p.args(c, tasks, layouts), partial.Mem), j.operands)
-	c.LaunchItems(c.Kernels(j.program(source))[name], tasks*p.team, args...)
-	if p.chunks > 1 {
-		j.finishing(partial, 0).run(c, source)
-		c.Drop(partial)
-	}
+	return maxSteps
 }

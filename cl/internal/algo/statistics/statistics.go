@@ -1,40 +1,14 @@
-// Package statistics is means, variances and quantiles, made of reductions, sorts and formulas.
+// Package statistics is quantiles, made of sorts and formulas.
 package statistics
 
 import (
 	"math"
 
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
-	"github.com/clgo-dev/clgo/cl/internal/algo/reduce"
 	"github.com/clgo-dev/clgo/cl/internal/algo/sort"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
-	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
-
-// Mean is the mean of floats along some rising axes, as type out.
-func Mean(c *engine.Call, out dtype.Type, v engine.View, axes []int) engine.View {
-	sums := reduce.Array(c, engine.Sum, v.Type.Arithmetic(), v, axes...)
-	return divided(c, out, sums, float64(lineLength(v, axes)))
-}
-
-// Variance sums the squared distances from the mean, which it finds first, and divides by their
-// number less correction.
-func Variance(c *engine.Call, v engine.View, axes []int, correction int) engine.View {
-	t := v.Type.Arithmetic()
-	means := Mean(c, t, v, axes).As(engine.Resized(v.Shape, 1, axes...)...)
-	squared := engine.Builtin("(p0 - p1) * (p0 - p1)", t, t)
-	sums := reduce.Formula(c, engine.Sum, t, squared, []engine.Operand{{View: v}, {View: means}}, axes...)
-	return divided(c, v.Type, sums, float64(max(lineLength(v, axes)-correction, 0)))
-}
-
-func lineLength(v engine.View, axes []int) int { return layout.Product(engine.SizesOf(v.Shape, axes)) }
-
-func divided(c *engine.Call, out dtype.Type, sums engine.View, count float64) engine.View {
-	t := sums.Type
-	quotient := engine.Builtin("divide_closely(p0, p1)", t, t)
-	return elementwise.Map(c, out, t, quotient, engine.Operand{View: sums}, engine.Operand{Scalar: count})
-}
 
 // between is the point p3 of the way from p0 to p1. p2 is the line's last element, which is NaN if
 // any is. Starting from the nearer end keeps the quantiles in order.

@@ -35,3 +35,6 @@ ulong load_shared_word(global const ulong* address) {
 void store_shared_word(global ulong* address, ulong word) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(address), "l"(word) : "memory");
 }
+
+// Orders this work-item's accesses to global memory for all groups, which mem_fence need not.
+void device_fence(void) { asm volatile("fence.acq_rel.gpu;" : : : "memory"); }

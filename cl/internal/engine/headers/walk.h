@@ -96,19 +96,18 @@ INLINE Run run_at(const Walk* walk, Place base, int axes, long row, long turn, l
   for (Run run = run_at(walk, base, axes, quotient(start, max((walk)->sizes[0], 1L)), start, end); \
        run.count > 0; run = run_at(walk, base, axes, run.row + 1, run.turn + run.count, end))
 
-// Up to BAND_WIDTH neighbouring turns within one run.
+// Some neighbouring turns within one run.
 typedef struct {
   long first;
   int width;
 } Band;
 
 // The bands of a loop are numbered run by run, and each run has this many turns.
-INLINE Band band_at(long number, long run) {
-  Band band = {number, 1};
-  if (BAND_WIDTH == 1) return band;
-  const long bands = (run + BAND_WIDTH - 1) / BAND_WIDTH, row = quotient(number, bands);
-  const long column = (number - row * bands) * BAND_WIDTH;
-  band.first = row * run + column;
-  band.width = min((long)BAND_WIDTH, run - column);
+INLINE Band band_of(long number, long run, int width) {
+  const long bands = (run + width - 1) / width, row = quotient(number, bands);
+  const long column = (number - row * bands) * width;
+  const Band band = {row * run + column, min((long)width, run - column)};
   return band;
 }
+
+INLINE Band band_at(long number, long run) { return band_of(number, run, BAND_WIDTH); }
