@@ -65,6 +65,8 @@ var (
 		func(s *Scope) { Convert[int64](s, emptyOf[float16.Float16](s)) },
 		func(s *Scope) { Reduce(s, OpMax, emptyOf[float32](s), Axis(1)) },
 		func(s *Scope) { ArgMax(s, emptyOf[float32](s), Axis(1)) },
+		func(s *Scope) { Variance(s, emptyOf[float16.Float16](s), Axis(1)) },
+		func(s *Scope) { Unique(s, emptyOf[float32](s)) },
 		func(s *Scope) { Scan(s, OpSum, emptyOf[int64](s)) },
 		func(s *Scope) { SortByKey(s, emptyOf[int64](s), emptyOf[int64](s)) }, // takes the most local memory
 		func(s *Scope) { TopK(s, emptyOf[float32](s), 1) },
@@ -81,15 +83,19 @@ var (
 	float64Requests = []func(*Scope){
 		func(s *Scope) { Convert[float16.Float16](s, Normal[float64](s, Seed{}, 0)) },
 		func(s *Scope) { TopK(s, emptyOf[float64](s), 1) },
+		func(s *Scope) { Variance(s, emptyOf[float64](s), Axis(1)) },
 		emptyProduct[float64](),
 	}
 	// A GPU with small work-groups or little local memory gets the kernels for CPUs.
 	serialRequests = []func(*Scope){
 		func(s *Scope) { Reduce(s, OpSum, emptyOf[float32](s)) },
+		func(s *Scope) { ArgMax(s, emptyOf[float32](s), Axis(1)) },
+		func(s *Scope) { Scan(s, OpSum, emptyOf[float32](s)) },
 		emptyScatter,
 		emptyProduct[float32](),
 	}
 	nvidiaRequests = []func(*Scope){
+		func(s *Scope) { Reduce(s, OpSum, emptyOf[float32](s), Axis(1)) },
 		func(s *Scope) { Scan(s, OpSum, emptyOf[int64](s)) },
 		func(s *Scope) { Scan(s, OpSum, emptyOf[float32](s)) },
 		func(s *Scope) { Sort(s, emptyOf[float32](s)) },

@@ -6,6 +6,7 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/algo/filter"
 	"github.com/clgo-dev/clgo/cl/internal/algo/index"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
@@ -87,9 +88,9 @@ func Filter[T, M Value](s *Scope, a *Array[T], mask *Array[M]) *Array[T] {
 		return failed[T](c)
 	}
 	if m.Rank() < v.Rank() {
-		return result[T](c, filter.ByMask(c, m).Rows(c, v, m.Rank()))
+		return result[T](c, filter.ByMask(c, m, v.Type).Rows(c, v, m.Rank()))
 	}
-	return result[T](c, filter.ByMask(c, m).Elements(c, v))
+	return result[T](c, filter.ByMask(c, m, v.Type).Elements(c, v))
 }
 
 // NonZero is a matrix with a row for each element of a that is not zero, in order, which holds its
@@ -101,5 +102,5 @@ func NonZero[T Value](s *Scope, a *Array[T]) *Array[int32] {
 	for _, size := range v.Shape {
 		c.Indexable(size)
 	}
-	return result[int32](c, filter.ByMask(c, v).Indices(c, v.Shape))
+	return result[int32](c, filter.ByMask(c, v, dtype.Int32).Indices(c, v.Shape))
 }

@@ -1,7 +1,6 @@
 package array
 
 import (
-	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/algo/reduce"
 	"github.com/clgo-dev/clgo/cl/internal/algo/scan"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
@@ -82,6 +81,5 @@ func Scan[T Number](s *Scope, op Op, a *Array[T], opts ...OpOption) *Array[T] {
 	v, o := c.Input(a.view()), readOptions(c, opts, optsOneAxis|optExclusive)
 	checked := op.checked(c, v.Type)
 	v, axis := o.alongOne(c, v)
-	rows := scan.Rows(c, checked, elementwise.Rows(c, v, axis), o.has(optExclusive))
-	return result[T](c, elementwise.FromRows(c, rows, v.Shape, axis))
+	return result[T](c, scan.Along(c, checked, v, axis, o.has(optExclusive)))
 }

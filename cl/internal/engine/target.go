@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/clgo-dev/clgo/cl"
@@ -109,6 +110,9 @@ func (t Target) Band() int {
 
 // CeilDiv is a / b, rounded up.
 func CeilDiv(a, b int) int { return (a + b - 1) / b }
+
+// PowerOfTwoFrom is the least that is not below n.
+func PowerOfTwoFrom(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
 
 // Bit is a bool as a kernel or a macro takes it.
 func Bit(b bool) int {

@@ -1,49 +1,126 @@
-// Each group counts one part of the input into its own row of counts, which starts as zeros.
-// It counts in local memory where the bins fit there.
-#include "walk.h"
+// Counts the elements of a walk into the bins between rising edges.
+#include "convert.h"
+#include "quad.h"
 
-#define LOCAL_BINS 4096
-
-// The last bin whose lower edge is not above x, or -1 if x lies outside the edges.
-int bin_of(T x, global const T* edges, int bins) {
-  if (!(x >= edges[0] && x <= edges[bins])) return -1;
-  int low = 0;
-  for (int span = bins; span > 1; span -= span / 2) {
-    if (edges[low + span / 2] <= x) low += span / 2;
+// Defines a function that gives the last bin whose lower edge is not above x, which lies within the
+// edges. It tries the bin that even edges would give, and otherwise searches.
+#define BIN_FINDER(name, space)                                                 \
+  INLINE int name(T x, space const T* edges, int bins, T lowest, float scale) { \
+    const float place = distance_between(lowest, x) * scale;                    \
+    const int guess = place < bins - 1 ? (int)place : bins - 1;                 \
+    if (edges[guess] <= x & x < edges[guess + 1]) return guess;                 \
+    int low = 0;                                                                \
+    for (int span = bins; span > 1; span -= span / 2) {                         \
+      low += edges[low + span / 2] <= x ? span / 2 : 0;                         \
+    }                                                                           \
+    return low;                                                                 \
   }
-  return low;
+
+INLINE float distance_between(T low, T high) {
+#if IS_FLOAT(T)
+  return high - low;
+#else
+  return (BITS(T))high - (BITS(T))low;
+#endif
 }
 
-GROUP(ITEMS)
-count_into_bins(long n, WALK_PARAMETERS, global uint* counts, global const T* in,
-                global const T* edges, int bins) {
+BIN_FINDER(bin_of, global)
+
+#if SERIAL
+// Each work-item counts one part into its own row of counts, which start as zeros.
+GROUP(1)
+count_parts(long n, WALK_PARAMETERS, global uint* counts, global const T* in, global const T* edges,
+            int bins) {
+  if (n == 0) return;
   const Walk walk = WALK;
   const long part = (n + get_num_groups(0) - 1) / get_num_groups(0), start = get_group_id(0) * part;
   const long end = min(start + part, n);
+  const T lowest = edges[0], highest = edges[bins];
+  const float scale = bins / distance_between(lowest, highest);
   counts += get_group_id(0) * (long)bins;
-#if SERIAL
   FOR_RUNS(run, &walk, walk.start, rank, start, end) {
     for (long i = 0; i < run.count; i++) {
-      const int bin = bin_of(in[run.at.of[0] + i * walk.strides[0][0]], edges, bins);
-      if (bin >= 0) counts[bin]++;
+      const T x = in[run.at.of[0] + i * walk.strides[0][0]];
+      if (x >= lowest & x <= highest) counts[bin_of(x, edges, bins, lowest, scale)]++;
     }
   }
-#else
-  local uint near[LOCAL_BINS];
-  const bool contiguous = rank == 1 && walk.strides[0][0] == 1;
-  const int item = get_local_id(0), near_bins = min(bins, LOCAL_BINS);
-  for (int bin = item; bin < near_bins; bin += ITEMS) near[bin] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (long i = start + item; i < end; i += ITEMS) {
-    const long at = contiguous ? walk.start.of[0] + i : seek(&walk, walk.start, 0, rank, i).of[0];
-    const int bin = bin_of(in[at], edges, bins);
-    if (bin >= LOCAL_BINS) {
-      atomic_inc(counts + bin);
-    } else if (bin >= 0) {
-      atomic_inc(near + bin);
-    }
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (int bin = item; bin < near_bins; bin += ITEMS) counts[bin] = near[bin];
-#endif
 }
+#else
+BIN_FINDER(near_bin_of, local)
+
+// The counts have 64 bits, and start as zeros. OpenCL's atomics have 32.
+#define PARAMETERS \
+  long n, WALK_PARAMETERS, global uint *counts, global const T *in, global const T *edges, int bins
+
+INLINE void add_count(global uint* counts, int bin, uint count, bool may_carry) {
+#ifdef __ENDIAN_LITTLE__
+  enum { LOW, HIGH };
+#else
+  enum { HIGH, LOW };
+#endif
+  if (!may_carry) {
+    atomic_add(counts + 2 * bin + LOW, count);  // without a result, nothing waits for it
+  } else if (atomic_add(counts + 2 * bin + LOW, count) > UINT_MAX - count) {
+    atomic_inc(counts + 2 * bin + HIGH);
+  }
+}
+
+// Reads the elements from a turn on, and returns how many there are.
+INLINE int read_quad(T* x, global const T* in, const Walk* walk, long turn, long n) {
+  const Quad quad = quad_at(walk, turn, n);
+  if (is_vector(&quad, 0)) {
+    const QUAD_UNION(T) vector = {READ4(T, in, quad.at.of[0])};
+    FOR_LANES(lane) x[lane] = vector.each[lane];
+  } else {
+    FOR_LANES(lane) x[lane] = in[lane_in(&quad, 0, lane)];
+  }
+  return quad.count;
+}
+
+// A group counts one part of the elements into one window of the bins, in local memory.
+GROUP(ITEMS) count_in_windows(PARAMETERS) {
+  local uint near_counts[WINDOW];
+  local T near_edges[WINDOW + 1];
+  const uint windows = (bins + WINDOW - 1) / WINDOW, group = get_group_id(0),
+             item = get_local_id(0);
+  const int first = group % windows * WINDOW, size = min(bins - first, WINDOW);
+  for (int i = item; i <= size; i += ITEMS) near_edges[i] = edges[first + i];
+  for (int i = item; i < size; i += ITEMS) near_counts[i] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const Walk walk = WALK;
+  const T lowest = near_edges[0], highest = near_edges[size];
+  const float scale = size / distance_between(lowest, highest);
+  const bool closed = first + size == bins;  // only the last bin holds its upper edge
+  const long stride = 4L * ITEMS * ((uint)get_num_groups(0) / windows);
+  for (long turn = 4L * (group / windows * ITEMS + item); turn < n; turn += stride) {
+    T x[4];
+    const int count = read_quad(x, in, &walk, turn, n);
+    FOR_LANES(lane) {
+      if (lane < count & x[lane] >= lowest & (closed ? x[lane] <= highest : x[lane] < highest)) {
+        atomic_inc(near_counts + near_bin_of(x[lane], near_edges, size, lowest, scale));
+      }
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int i = item; i < size; i += ITEMS) {
+    if (near_counts[i] != 0) add_count(counts, first + i, near_counts[i], n > UINT_MAX);
+  }
+}
+
+// For more bins than a few windows hold. A work-item takes one quad.
+GROUP(ITEMS) count_directly(PARAMETERS) {
+  FOR_EACH(task, (n + 3) / 4) {
+    const Walk walk = WALK;
+    const T lowest = edges[0], highest = edges[bins];
+    const float scale = bins / distance_between(lowest, highest);
+    T x[4];
+    const int count = read_quad(x, in, &walk, 4 * task, n);
+    FOR_LANES(lane) {
+      if (lane < count & x[lane] >= lowest & x[lane] <= highest) {
+        add_count(counts, bin_of(x[lane], edges, bins, lowest, scale), 1, n > UINT_MAX);
+      }
+    }
+  }
+}
+#endif

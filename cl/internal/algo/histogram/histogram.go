@@ -14,19 +14,39 @@ import (
 //go:embed histogram.cl
 var files embed.FS
 
-var source = engine.NewSource(files, "histogram.cl", nil)
+const (
+	window = 2048 // the bins that a GPU's group counts in local memory
+	// Each window reads all the elements. This many still cost less than atomics on global memory.
+	mostWindows = 8
+)
+
+var source = engine.NewSource(files, "histogram.cl", engine.Constants{"WINDOW": window})
 
 // Count returns, as int64, how many elements lie in each bin between a new vector of rising edges.
 func Count(c *engine.Call, v, edges engine.View) engine.View {
-	// Each group counts a part into bins of its own. There are enough to fill the device, and to keep
-	// a count within 32 bits, but not so many that their bins outweigh the input.
+	program := engine.Program{Source: source, T: v.Type, Views: 1}
+	c.Prepare(program)
 	n, bins := v.Len(), edges.Len()-1
-	parts := max(min(8*c.Units, n/(32*bins), engine.MaxSerialItems), n>>31+1)
-	counts := elementwise.Zeros(c, dtype.Uint32, parts, bins)
-
 	inMemoryOrder := layout.Sort(layout.Dims(v.Layout), func(d layout.Dim) int { return d.Distance(0, 1) })
 	args := c.AppendWalk([]any{n}, engine.AtLeastOne(layout.Merge(inMemoryOrder), 1), v.Layout)
-	k := c.Kernels(engine.Program{Source: source, T: v.Type, Views: 1})["count_into_bins"]
-	c.Launch(k, parts, append(args, counts.Mem, v.Mem, edges.Mem, bins)...)
-	return reduce.Array(c, engine.Sum, dtype.Int64, counts, 0)
+	launch := func(name string, groups int, counts engine.View) {
+		c.Launch(c.Kernels(program)[name], groups, append(args, counts.Mem, v.Mem, edges.Mem, bins)...)
+	}
+	// There are enough parts to fill the device, and to keep a part's counts within 32 bits, but not
+	// so many that their bins outweigh the input.
+	leastParts := n>>31 + 1
+	if c.Serial {
+		parts := max(min(8*c.Units, n/max(32*bins, c.Run()), engine.MaxSerialItems), leastParts)
+		counts := elementwise.Zeros(c, dtype.Uint32, parts, bins)
+		launch("count_parts", parts, counts)
+		return reduce.Array(c, engine.Sum, dtype.Int64, counts, 0)
+	}
+	counts := elementwise.Zeros(c, dtype.Int64, bins)
+	if windows := engine.CeilDiv(bins, window); windows <= mostWindows {
+		parts := max(min(8*c.Units/windows, n/(2*window)), leastParts)
+		launch("count_in_windows", parts*windows, counts)
+	} else {
+		launch("count_directly", engine.CeilDiv(n, engine.Quad*engine.GroupItems), counts)
+	}
+	return counts
 }

@@ -1,5 +1,5 @@
 // Moves n elements of type T between a list and a table. Each element of the list has an index, and
-// a line of the table that the index points into. A work-item takes RUN elements.
+// a line of the table that the index points into.
 #include "convert.h"
 #include "fault.h"
 #include "walk.h"
@@ -7,63 +7,112 @@
 // The views of the walk.
 enum { LIST, INDICES, LINES };
 
-#define PARAMETERS                                                                              \
-  global T *list, global const int *indices, int wide, global T *table, long length, long step, \
-      int to_table, FAULT_PARAMETERS
-#define ARGUMENTS list, indices, wide, table, length, step, to_table, faults, suspect
+#define PARAMETERS                                                                               \
+  long n, WALK_PARAMETERS, global T *list, global const int *indices, int wide, global T *table, \
+      long length, long step, int to_table, FAULT_PARAMETERS
 
-// Moves count elements that have one index, and lie along an axis of the walk.
-INLINE void move(Place at, Place along, long count, PARAMETERS) {
-  const long index = index_at(indices, wide, at.of[INDICES]);
-  const bool inside = index >= 0 && index < length;
-  if (!inside) report_fault(faults, suspect, index, length, 0);
-  for (long i = 0; i < count; i++) {
-    const long in_list = at.of[LIST] + i * along.of[LIST];
-    const long in_table = at.of[LINES] + index * step + i * along.of[LINES];
-    if (!to_table) {
-      list[in_list] = inside ? table[in_table] : (T)0;
-    } else if (inside) {
-      table[in_table] = list[in_list];
+#if SERIAL
+// Moves what lies along count steps. Each has one index, and width elements that lie across apart.
+INLINE void move_along(Place at, Place along, long count, Place across, long width, bool to_table,
+                       global T* list, global const int* indices, int wide, global T* table,
+                       long length, long step, FAULT_PARAMETERS) {
+#pragma nounroll
+  for (long i = 0; i < count; i++, at = moved(at, along, 1)) {
+    const long index = index_at(indices, wide, at.of[INDICES]);
+    global T* restrict in_list = list + at.of[LIST];
+    if ((ulong)index >= (ulong)length) {
+      report_fault(faults, suspect, index, length, 0);
+#pragma nounroll
+      for (long j = 0; !to_table && j < width; j++) in_list[j * across.of[LIST]] = 0;
+      continue;
+    }
+    global T* restrict in_table = table + at.of[LINES] + index * step;
+    global T* restrict to = to_table ? in_table : in_list;
+    global const T* restrict from = to_table ? in_list : in_table;
+    const long to_step = across.of[to_table ? LINES : LIST],
+               from_step = across.of[to_table ? LIST : LINES];
+    if (width >= 16 && to_step == 1 &&
+        from_step == 1) {  // the compiler makes vector code only for a known step
+      for (long j = 0; j < width; j++) to[j] = from[j];
+    } else {
+#pragma clang loop vectorize(disable) unroll(disable)
+      for (long j = 0; j < width; j++) to[j * to_step] = from[j * from_step];
     }
   }
 }
 
-// Moves a vector of four that has one index.
-INLINE void move_quad(Place at, PARAMETERS) {
-  const long index = index_at(indices, wide, at.of[INDICES]);
-  global QUAD(T)* in_list = (global QUAD(T)*)(list + at.of[LIST]);
-  if (index < 0 || index >= length) {
-    report_fault(faults, suspect, index, length, 0);
-    if (!to_table) *in_list = 0;
-    return;
-  }
-  global QUAD(T)* in_table = (global QUAD(T)*)(table + at.of[LINES] + index * step);
-  *(to_table ? in_table : in_list) = *(to_table ? in_list : in_table);
-}
+#define MOVED list, indices, wide, table, length, step, faults, suspect
 
-GROUP(ITEMS) move_by_index(long n, int has_quads, WALK_PARAMETERS, PARAMETERS) {
-  const Walk walk = WALK;
-  const Place along = step_along(&walk, 0);
-#if SERIAL
-  FOR_EACH(task, (n + RUN - 1) / RUN) {
-    const long start = task * RUN, end = min(start + RUN, n);
+// A turn of the walk is a row of width elements with one index, and a work-item takes some turns.
+GROUP(1) move_rows(PARAMETERS, long turns, long width, long list_step, long line_step) {
+  FOR_EACH(task, (n + turns - 1) / max(turns, 1L)) {
+    const Walk walk = WALK;
+    const Place along = step_along(&walk, 0), across = {{list_step, 0, line_step}};
+    const long start = task * turns, end = min(start + turns, n);
     FOR_RUNS(run, &walk, walk.start, rank, start, end) {
-      if (along.of[INDICES] == 0) {
-        move(run.at, along, run.count, ARGUMENTS);
+      if (width > 1) {
+        move_along(run.at, along, run.count, across, width, to_table, MOVED);
+      } else if (to_table) {
+        move_along(run.at, along, run.count, across, 1, true, MOVED);
       } else {
-        for (long i = 0; i < run.count; i++) move(moved(run.at, along, i), along, 1, ARGUMENTS);
+        move_along(run.at, along, run.count, across, 1, false, MOVED);
       }
     }
   }
-#else
-  if (has_quads) {
-    FOR_EACH(quad, n / 4) move_quad(seek(&walk, walk.start, 0, rank, 4 * quad), ARGUMENTS);
-    return;
-  }
-  // Neighbouring items take neighbouring elements.
-  const long first = (long)get_group_id(0) * ITEMS * RUN + get_local_id(0);
-  for (long i = first; i < min(first + ITEMS * RUN, n); i += ITEMS) {
-    move(seek(&walk, walk.start, 0, rank, i), along, 1, ARGUMENTS);
-  }
-#endif
 }
+#else
+// Defines a function that moves a Unit for each of some turns, which are a group's width apart. All
+// their indices are loaded together, and then all their units.
+#define MOVER(name, Unit, TURNS)                                                                   \
+  INLINE void name(long first, int axes, const Walk* walk, long n, global T* list,                 \
+                   global const int* indices, int wide, global T* table, long length, long step,   \
+                   int to_table, FAULT_PARAMETERS) {                                               \
+    Place at[TURNS];                                                                               \
+    long index[TURNS];                                                                             \
+    UNROLLED for (int i = 0; i < TURNS; i++) {                                                     \
+      at[i] = seek(walk, walk->start, 0, axes, first + i * ITEMS < n ? first + i * ITEMS : first); \
+      index[i] = index_at(indices, wide, at[i].of[INDICES]);                                       \
+    }                                                                                              \
+    Unit units[TURNS];                                                                             \
+    global T* to[TURNS];                                                                           \
+    UNROLLED for (int i = 0; i < TURNS; i++) {                                                     \
+      global T *in_list = list + at[i].of[LIST],                                                   \
+               *in_table = table + at[i].of[LINES] + index[i] * step;                              \
+      to[i] = to_table ? in_table : in_list;                                                       \
+      units[i] = 0;                                                                                \
+      if ((ulong)index[i] < (ulong)length)                                                         \
+        units[i] = *(global Unit*)(to_table ? in_list : in_table);                                 \
+    }                                                                                              \
+    UNROLLED for (int i = 0; i < TURNS; i++) {                                                     \
+      const bool inside = (ulong)index[i] < (ulong)length;                                         \
+      if (!inside) report_fault(faults, suspect, index[i], length, 0);                             \
+      if (first + i * ITEMS < n && (inside || !to_table)) *(global Unit*)to[i] = units[i];         \
+    }                                                                                              \
+  }
+
+MOVER(move_some_elements, T, ELEMENT_TURNS)
+MOVER(move_some_quads, QUAD(T), QUAD_TURNS)
+MOVER(move_one_element, T, 1)
+
+#define MOVED &walk, n, list, indices, wide, table, length, step, to_table, faults, suspect
+#define FIRST_TURN(turns) ((long)get_group_id(0) * (turns * ITEMS) + get_local_id(0))
+
+// This and the next take walks of up to FEW_AXES, which need little code for each turn.
+GROUP(ITEMS) move_elements(PARAMETERS) {
+  const Walk walk = WALK;
+  const long first = FIRST_TURN(ELEMENT_TURNS);
+  if (first < n) move_some_elements(first, min(rank, FEW_AXES), MOVED);
+}
+
+// A turn is a whole, aligned vector with one index.
+GROUP(ITEMS) move_quads(PARAMETERS) {
+  const Walk walk = WALK;
+  const long first = FIRST_TURN(QUAD_TURNS);
+  if (first < n) move_some_quads(first, min(rank, FEW_AXES), MOVED);
+}
+
+GROUP(ITEMS) move_along_many_axes(PARAMETERS) {
+  const Walk walk = WALK;
+  FOR_EACH(turn, n) move_one_element(turn, rank, MOVED);
+}
+#endif

@@ -13,7 +13,10 @@ import (
 //go:embed index.cl
 var files embed.FS
 
-var source = engine.NewSource(files, "index.cl", nil)
+// What an item of a GPU moves, and the most axes for which it can.
+const elementTurns, quadTurns, fewAxes = 4, 2, 3
+
+var source = engine.NewSource(files, "index.cl", engine.Constants{"ELEMENT_TURNS": elementTurns, "QUAD_TURNS": quadTurns, "FEW_AXES": fewAxes})
 
 // BadIndex is the message of a kernel that reports an index and a length.
 const BadIndex = "found the index %[1]d, and the length is %[2]d"
@@ -69,16 +72,35 @@ func (m move) gather(c *engine.Call) engine.View {
 }
 
 func (m move) run(c *engine.Call, toTable bool) {
-	k := c.Kernels(engine.Program{Source: source, T: m.list.Type.Bits(), Views: 3})["move_by_index"]
+	kernels := c.Kernels(engine.Program{Source: source, T: m.list.Type.Bits(), Views: 3})
 	layouts := []layout.Layout{m.list.Layout, c.Broadcast(m.indices, m.list.Shape).Layout, c.Broadcast(m.lines, m.list.Shape).Layout}
-	n := m.list.Len()
-	if !c.OK() || n == 0 {
+	if !c.OK() || m.list.Len() == 0 {
 		return
 	}
-	dims := engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts))
-	args := append(c.AppendWalk([]any{n, engine.Bit(m.hasQuads(dims))}, dims, layouts...),
-		m.list.Mem, m.indices.Mem, engine.Bit(m.indices.Type == dtype.Int64), m.lines.Mem, m.length, m.step, engine.Bit(toTable))
-	c.LaunchRuns(k, n, append(args, c.Faults(BadIndex)...)...)
+	// launch gives each work-item this many turns of a walk.
+	launch := func(name string, dims []layout.Dim, turns int, more ...any) {
+		n := layout.Steps(dims)
+		args := c.AppendWalk(append(make([]any, 0, 24), n), dims, layouts...)
+		args = append(args, m.list.Mem, m.indices.Mem, engine.Bit(m.indices.Type == dtype.Int64), m.lines.Mem, m.length, m.step, engine.Bit(toTable))
+		args = append(append(args, c.Faults(BadIndex)...), more...)
+		c.LaunchItems(kernels[name], engine.CeilDiv(n, turns), args...)
+	}
+	switch dims := engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts)); {
+	case c.Serial:
+		row := layout.Dim{Size: 1, Strides: make([]int, len(layouts))}
+		if dims[0].Strides[ofIndices] == 0 && len(dims) > 1 {
+			row, dims = dims[0], dims[1:]
+		}
+		turns := max(c.Run()/row.Size, 1)
+		launch("move_rows", dims, turns, turns, row.Size, row.Strides[ofList], row.Strides[ofLines])
+	case len(dims) > fewAxes:
+		launch("move_along_many_axes", dims, 1)
+	case m.hasQuads(dims):
+		dims[0] = layout.Dim{Size: dims[0].Size / engine.Quad, Strides: []int{ofList: engine.Quad, ofLines: engine.Quad}}
+		launch("move_quads", dims, quadTurns)
+	default:
+		launch("move_elements", dims, elementTurns)
+	}
 }
 
 // The views of the walk, as in index.cl.

@@ -91,9 +91,9 @@ func planTeams(l lineSet, units, maxSteps int) teamPlan {
 	if p.length <= teamsAcross*batch || p.length*p.bundles < units*groupsPerUnit*engine.GroupItems {
 		share = batch
 	}
-	p.team = min(powerOfTwoFrom(engine.CeilDiv(p.length, share)), engine.GroupItems)
+	p.team = min(engine.PowerOfTwoFrom(engine.CeilDiv(p.length, share)), engine.GroupItems)
 	if l.across {
-		p.team = min(p.team, engine.GroupItems/min(powerOfTwoFrom(lanes.Size), teamsAcross))
+		p.team = min(p.team, engine.GroupItems/min(engine.PowerOfTwoFrom(lanes.Size), teamsAcross))
 	}
 	p.blocks = engine.CeilDiv(p.bundles, engine.GroupItems/p.team)
 
@@ -103,6 +103,3 @@ func planTeams(l lineSet, units, maxSteps int) teamPlan {
 	p.chunks = max(engine.CeilDiv(p.length, p.chunk), 1)
 	return p
 }
-
-// powerOfTwoFrom is the least that is not below n.
-func powerOfTwoFrom(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }

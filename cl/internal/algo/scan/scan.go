@@ -1,4 +1,4 @@
-// Package scan computes the running results along the rows of a matrix.
+// Package scan computes the running results along an axis.
 package scan
 
 import (
@@ -7,23 +7,24 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
 
-//go:embed *.cl
+//go:embed *.cl *.h
 var files embed.FS
 
 const (
-	// shortRow is the longest that one work-item of a GPU scans alone.
-	shortRow = 64
+	// maxChunk keeps a compensated sum accurate. It is also the elements of a task on a CPU.
+	maxChunk = 1 << 14
+	wideBand = 1024 // the most columns of a task on a CPU
 
-	serialChunk = 1 << 14 // the elements of a task on a CPU
-	perItem     = 8       // and of each item of a group on a GPU
-	tileBytes   = 32 << 10
+	lookBackBytes = 32 << 10 // of a tile
 )
 
 var (
-	chunksSource   = engine.NewSource(files, "scan.cl", engine.Constants{"PER_ITEM": perItem})
-	lookBackSource = engine.NewSource(files, "scan_one_pass.cl", engine.Constants{"TILE_BYTES": tileBytes})
+	serialSource   = engine.NewSource(files, "scan_serial.cl", engine.Constants{"WIDE_BAND": wideBand})
+	groupsSource   = engine.NewSource(files, "scan_groups.cl", engine.Constants{"WIDE_BAND": wideBand})
+	lookBackSource = engine.NewSource(files, "scan_one_pass.cl", engine.Constants{"TILE_BYTES": lookBackBytes})
 )
 
 type kind struct {
@@ -31,75 +32,76 @@ type kind struct {
 	t  dtype.Type
 }
 
-// A job scans each row of a packed matrix.
+// A job scans a packed array of outer × length × inner along its middle axis.
 type job struct {
 	kind
-	out, in   engine.View
-	exclusive bool
+	out, in              engine.View
+	outer, length, inner int
+	exclusive            bool
 }
 
 var algorithm = engine.Algorithm[kind, job]{Name: "scan", Strategies: []engine.Strategy[kind, job]{
 	{
 		Name:   "look-back",
 		Serves: engine.OnNVIDIA[kind],
-		Suits:  func(_ engine.Target, j job) bool { return j.in.Shape[1] > shortRow },
-		Programs: func(_ engine.Target, k kind) []engine.Program {
-			return []engine.Program{k.lookBackProgram(), elementwise.FillProgram(dtype.Uint64)}
+		Suits:  func(_ engine.Target, j job) bool { return j.inner == 1 && j.tiles() > fewTiles },
+		Programs: func(t engine.Target, k kind) []engine.Program {
+			return append(portablePrograms(t, k), k.lookBackProgram(), elementwise.FillProgram(dtype.Uint64))
 		},
-		Run: byLookingBack,
+		Run: rowsBy(lookingBack),
 	},
-	{Name: engine.Groups, Serves: engine.OnGroups[kind], Programs: chunkPrograms, Run: byChunks},
-	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: chunkPrograms, Run: byChunks},
+	{Name: engine.Groups, Serves: engine.OnGroups[kind], Programs: portablePrograms, Run: rowsBy(tiles)},
+	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: portablePrograms, Run: rowsBy(runs)},
 }}
 
-// Rows is the running results along each row of a packed matrix.
-func Rows(c *engine.Call, op engine.Op, in engine.View, exclusive bool) engine.View {
-	j := job{kind{op, in.Type}, c.Alloc(in.Type, in.Shape...), in, exclusive}
+// Along is the running results along an axis of any view.
+func Along(c *engine.Call, op engine.Op, v engine.View, axis int, exclusive bool) engine.View {
+	if !c.OK() {
+		return v
+	}
+	j := job{
+		kind: kind{op, v.Type}, in: elementwise.Pack(c, v), out: c.Alloc(v.Type, v.Shape...), exclusive: exclusive,
+		outer: layout.Product(v.Shape[:axis]), length: v.Shape[axis], inner: layout.Product(v.Shape[axis+1:]),
+	}
 	algorithm.Run(c, j.kind, j)
 	return j.out
 }
 
-func (k kind) chunksProgram() engine.Program {
-	return engine.Program{Source: chunksSource, T: k.t, Op: k.op}
+// rowsBy is a strategy's Run, given its method for rows. All have the same one for columns.
+func rowsBy(method func(*engine.Call, job)) func(*engine.Call, job) {
+	return func(c *engine.Call, j job) {
+		switch {
+		case j.out.Len() == 0:
+		case j.inner > 1:
+			columns(c, j)
+		default:
+			method(c, j)
+		}
+	}
 }
 
-func chunkPrograms(_ engine.Target, k kind) []engine.Program {
-	return []engine.Program{k.chunksProgram()}
+func (k kind) program(t engine.Target) engine.Program {
+	if t.Serial {
+		return engine.Program{Source: serialSource, T: k.t, Op: k.op, Views: 1}
+	}
+	_, macro := k.perItem()
+	return engine.Program{Source: groupsSource, T: k.t, Op: k.op, Views: 1, Macros: macro}
 }
 
-// byChunks totals each chunk, scans the totals, and scans each chunk from the total before it.
-func byChunks(c *engine.Call, j job) {
-	rows, length := j.in.Shape[0], j.in.Shape[1]
-	chunk, totalKernel, scanKernel, items := serialChunk, "total_runs", "scan_runs", 1
-	if !c.Serial && length > shortRow {
-		chunk, totalKernel, scanKernel, items = perItem*engine.GroupItems, "total_groups", "scan_groups", engine.GroupItems
-	}
-	kernels, chunks := c.Kernels(j.chunksProgram()), engine.CeilDiv(length, chunk)
-	launch := func(name string, out engine.View, starts any) {
-		c.LaunchItems(kernels[name], rows*chunks*items,
-			rows*chunks, out.Mem, j.in.Mem, j.in.Offset, starts, length, chunk, chunks, engine.Bit(j.exclusive))
-	}
-	if chunks <= 1 {
-		launch(scanKernel, j.out, nil)
-		return
-	}
-	totals, starts := c.Alloc(j.in.Type, rows, chunks), c.Alloc(j.in.Type, rows, chunks)
-	launch(totalKernel, totals, nil)
-	byChunks(c, job{j.kind, starts, totals, true})
-	launch(scanKernel, j.out, starts.Mem)
-	c.Drop(totals, starts)
+func portablePrograms(t engine.Target, k kind) []engine.Program {
+	return []engine.Program{k.program(t)}
 }
 
 func (k kind) lookBackProgram() engine.Program {
 	return engine.Program{Source: lookBackSource, T: k.t, Op: k.op, Optional: true}
 }
 
-// byLookingBack is the method of scan_one_pass.cl.
-func byLookingBack(c *engine.Call, j job) {
-	rows, length, size := j.in.Shape[0], j.in.Shape[1], j.in.Type.Size()
-	tiles := engine.CeilDiv(length, tileBytes/size)
-	states := elementwise.Zeros(c, dtype.Uint64, 1+rows*tiles*size/4)
-	c.Launch(c.Kernels(j.lookBackProgram())["scan_tiles"], rows*tiles,
-		rows*tiles, j.out.Mem, j.in.Mem, j.in.Offset, states.Mem, length, tiles, engine.Bit(j.exclusive))
+// lookingBack is the method of scan_one_pass.cl.
+func lookingBack(c *engine.Call, j job) {
+	size := j.t.Size()
+	tiles := engine.CeilDiv(j.length, lookBackBytes/size)
+	states := elementwise.Zeros(c, dtype.Uint64, 1+j.outer*tiles*size/4)
+	c.Launch(c.Kernels(j.lookBackProgram())["scan_tiles"], j.outer*tiles,
+		j.outer*tiles, j.out.Mem, j.in.Mem, j.in.Offset, states.Mem, j.length, tiles, engine.Bit(j.exclusive))
 	c.Drop(states)
 }

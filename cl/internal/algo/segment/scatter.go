@@ -77,7 +77,7 @@ func bySorting(c *engine.Call, j scatterJob) {
 	if single {
 		rows, g.order = sorted.Values.As(j.src.Shape...), engine.View{}
 	}
-	combineInto(c, kernels["combine_segments"], j.dst, rows, g)
+	combineInto(c, kernels["combine_segments"], j.dst, false, rows, g)
 }
 
 func (k kind) tablesProgram() engine.Program {

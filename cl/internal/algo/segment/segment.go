@@ -15,10 +15,13 @@ import (
 //go:embed *.cl *.h
 var files embed.FS
 
-var source = engine.NewSource(files, "segment.cl", nil)
+const (
+	ownRows    = 16   // that an item of a GPU takes
+	groupBand  = 16   // the most columns of its group
+	serialRows = 1024 // the least of a chunk on a CPU
+)
 
-// The rows that one work-item takes.
-const serialChunk, groupChunk = 1024, 32
+var source = engine.NewSource(files, "segment.cl", engine.Constants{"OWN_ROWS": ownRows})
 
 const (
 	badOffset     = "offset %[1]d is %[2]d, which is out of range for %[3]d rows"
@@ -50,39 +53,47 @@ func ByOffsets(c *engine.Call, op engine.Op, rows, offsets, order engine.View) e
 	offsets = elementwise.Pack(c, offsets)
 	out := c.Alloc(rows.Type, engine.Resized(rows.Shape, segments, 0)...)
 	kernels := c.Kernels(kind{op, rows.Type}.program())
-	args := []any{offsets.Len(), offsets.Mem, offsets.Offset, isWide(offsets), rows.Shape[0]}
-	c.LaunchRuns(kernels["check_offsets"], offsets.Len(), append(args, c.Faults(badOffset, fallingOffset)...)...)
-	c.LaunchRuns(kernels["fill_with_identity"], out.Len(), out.Len(), out.Mem)
-	combineInto(c, kernels["combine_segments"], out, rows, grouping{offsets: offsets, order: order})
+	n := max(out.Len(), offsets.Len())
+	args := []any{n, out.Mem, out.Len(), offsets.Mem, offsets.Len(), offsets.Offset, isWide(offsets), rows.Shape[0]}
+	c.LaunchRuns(kernels["start_segments"], n, append(args, c.Faults(badOffset, fallingOffset)...)...)
+	combineInto(c, kernels["combine_segments"], out, true, rows, grouping{offsets: offsets, order: order})
 	return out
 }
 
-// combineInto combines each row of out with its segment, by the method of segment.cl.
-func combineInto(c *engine.Call, k *engine.Kernel, out, rows engine.View, g grouping) {
+// combineInto combines each row of out with its segment, by the method of segment.cl. isNew says that
+// out holds the identity.
+func combineInto(c *engine.Call, k *engine.Kernel, out engine.View, isNew bool, rows engine.View, g grouping) {
 	if !c.OK() || rows.Len() == 0 || out.Len() == 0 {
 		return
 	}
-	count, chunk := rows.Shape[0], groupChunk
-	if c.Serial {
-		chunk = serialChunk
-	}
 	layouts := []layout.Layout{c.Index(out, 0, 0).Layout, c.Index(rows, 0, 0).Layout}
 	dims := engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts))
-	columns, chunks := layout.Steps(dims), engine.CeilDiv(count, chunk)
-	bands := columns / dims[0].Size * engine.CeilDiv(dims[0].Size, c.Band())
+	count, columns := rows.Shape[0], layout.Steps(dims)
+	band, bands, chunk := share(c.Target, dims)
+	chunks := engine.CeilDiv(count, chunk)
 
 	var ends, endKeys engine.View
 	if chunks > 1 {
 		ends, endKeys = c.Alloc(rows.Type, engine.Resized(rows.Shape, 2*chunks, 0)...), c.Alloc(dtype.Int32, 2*chunks)
 	}
-	args := c.AppendWalk([]any{chunks * bands, count, columns, chunk, bands}, dims, layouts...)
-	args = append(args, out.Mem, out.Stride(0), out.Shape[0], rows.Mem, rows.Stride(0), memOf(g.order),
+	args := c.AppendWalk([]any{chunks * bands, count, columns, chunk, bands, band}, dims, layouts...)
+	args = append(args, out.Mem, out.Stride(0), out.Shape[0], engine.Bit(isNew), rows.Mem, rows.Stride(0), memOf(g.order),
 		memOf(g.keys), memOf(g.offsets), g.offsets.Offset, isWide(g.offsets), memOf(ends), memOf(endKeys))
-	c.LaunchItems(k, chunks*bands, append(args, c.Faults(badOffset)...)...)
+	c.LaunchItems(k, chunks*bands*c.Items(), append(args, c.Faults(badOffset)...)...)
 	if chunks > 1 {
-		combineInto(c, k, out, ends, grouping{keys: endKeys})
+		combineInto(c, k, out, isNew, ends, grouping{keys: endKeys})
 		c.Drop(ends, endKeys)
 	}
+}
+
+// share is the columns of a group, how many groups cover all of them, and the rows of a group.
+func share(t engine.Target, columns []layout.Dim) (band, bands, chunk int) {
+	all, width := layout.Steps(columns), columns[0].Size
+	if t.Serial {
+		return t.Band(), all / width * engine.CeilDiv(width, t.Band()), max(t.Run()/width, serialRows)
+	}
+	band = min(engine.PowerOfTwoFrom(all), groupBand)
+	return band, engine.CeilDiv(all, band), engine.GroupItems / band * ownRows
 }
 
 // memOf is a kernel's pointer, which is null for a view without memory.

@@ -7,6 +7,13 @@
 // An entry of a table is a total and its error.
 enum { TOTAL, ERROR, ENTRY };
 
+INLINE void add_to_entry(global T* entry, T x) {
+  T total = entry[TOTAL], error = entry[ERROR];
+  accumulate_and_settle(&total, &error, x);
+  entry[TOTAL] = total;
+  entry[ERROR] = error;
+}
+
 GROUP(1)
 fill_tables(long parts, global T* tables, long n, long columns, global const T* src, long offset,
             long row_step, long column_step, INDEX_PARAMETERS) {
@@ -19,13 +26,14 @@ fill_tables(long parts, global T* tables, long n, long columns, global const T* 
     const long share = (n + parts - 1) / parts, end = min((part + 1) * share, n);
     for (long i = part * share; i < end; i++) {
       const long row = row_at(i, INDEX_ARGUMENTS);
-      for (long j = 0; j < (row >= 0 ? columns : 0); j++) {
-        global T* entry = table + (row * columns + j) * ENTRY;
-        T total = entry[TOTAL], error = entry[ERROR];
-        accumulate_and_settle(&total, &error, src[offset + i * row_step + j * column_step]);
-        entry[TOTAL] = total;
-        entry[ERROR] = error;
+      global const T* values = src + offset + i * row_step;
+      if (row < 0) continue;
+      if (columns == 1) {  // which spares single elements the setting up of a loop
+        add_to_entry(table + row * ENTRY, values[0]);
+        continue;
       }
+      for (long j = 0; j < columns; j++)
+        add_to_entry(table + (row * columns + j) * ENTRY, values[j * column_step]);
     }
   }
 }

@@ -61,3 +61,17 @@ INLINE long quotient(ulong a, ulong b) { return (a | b) >> 32 == 0 ? (uint)a / (
 #define BITS(type) PASTE(FACTS_, type)(FACT_BITS)
 #define LOWEST ((T)PASTE(FACTS_, T)(FACT_LOWEST))
 #define HIGHEST ((T)PASTE(FACTS_, T)(FACT_HIGHEST))
+
+// Loops over this work-item's RUN of n elements. On a GPU, neighbouring items take neighbouring
+// ones.
+#if SERIAL
+#define FOR_RUN(i, n)                    \
+  FOR_EACH(task_, ((n) + RUN - 1) / RUN) \
+  for (long i = task_ * RUN, end_ = min(i + RUN, (long)(n)); i < end_; i++)
+#else
+#define FOR_RUN(i, n)                                                                              \
+  UNROLLED for (int turn_ = 0; turn_ < RUN;                                                        \
+                turn_++) for (long i =                                                             \
+                                  ((long)get_group_id(0) * RUN + turn_) * ITEMS + get_local_id(0); \
+                              i < (n); i = (n))
+#endif
