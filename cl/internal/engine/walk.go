@@ -50,10 +50,16 @@ func AtLeastOne(dims []layout.Dim, views int) []layout.Dim {
 	return []layout.Dim{{Size: 1, Strides: make([]int, views)}}
 }
 
+func (c *Call) canWalk(dims []layout.Dim, shape []int) bool {
+	if len(dims) > MaxAxes {
+		c.Refuse(ErrShape, "a view of %v has %d axes that cannot be merged, and the limit is %d", shape, len(dims), MaxAxes)
+	}
+	return c.OK()
+}
+
 // AppendWalk adds the arguments for WALK_PARAMETERS: a loop over dims, from the layouts' offsets.
 func (c *Call) AppendWalk(args []any, dims []layout.Dim, layouts ...layout.Layout) []any {
-	if len(dims) > MaxAxes {
-		c.Refuse(ErrShape, "a view of %v has %d axes that cannot be merged, and the limit is %d", layouts[0].Shape, len(dims), MaxAxes)
+	if !c.canWalk(dims, layouts[0].Shape) {
 		return args
 	}
 	var sizes [MaxAxes]int64

@@ -50,8 +50,9 @@ func Evaluate(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, o
 	if !c.OK() || n == 0 {
 		return
 	}
+	quads, _ := quadsPerItem(out.Type, &f)
 	if !inStep(c, &out, operands) {
-		evaluateStrided(c, kernels["map_strided"], out, c.Layouts(out.Layout, operands), operands)
+		evaluateStrided(c, kernels["map_strided"], quads, out, c.Layouts(out.Layout, operands), operands)
 		return
 	}
 	var room [12]any
@@ -61,7 +62,7 @@ func Evaluate(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, o
 			args = append(args, operands[i].Offset)
 		}
 	}
-	if quads, _ := quadsPerItem(out.Type, &f); quads > 1 && !c.Serial {
+	if quads > 1 && !c.Serial {
 		n = engine.CeilDiv(n, quads*engine.Quad*engine.GroupItems) * engine.Quad * engine.GroupItems
 	}
 	c.LaunchRuns(kernels["map_packed"], n, engine.AppendInputs(append(args, out.Mem), operands)...)
@@ -80,14 +81,14 @@ func inStep(c *engine.Call, out *engine.View, operands []engine.Operand) bool {
 	return fits(out)
 }
 
-func evaluateStrided(c *engine.Call, k *engine.Kernel, out engine.View, layouts []layout.Layout, operands []engine.Operand) {
+func evaluateStrided(c *engine.Call, k *engine.Kernel, quads int, out engine.View, layouts []layout.Layout, operands []engine.Operand) {
 	if !c.OK() {
 		return
 	}
 	dims := layout.Dims(layouts...)
-	if wide := slices.IndexFunc(dims, engine.TooWide); wide >= 0 { // such an axis is short
+	if wide := slices.IndexFunc(dims, engine.TooWide); wide >= 0 && c.Serial { // such an axis is short
 		for i := range dims[wide].Size {
-			evaluateStrided(c, k, out, indexAll(c, layouts, len(dims)-1-wide, i), operands)
+			evaluateStrided(c, k, quads, out, indexAll(c, layouts, len(dims)-1-wide, i), operands)
 		}
 		return
 	}
@@ -97,7 +98,7 @@ func evaluateStrided(c *engine.Call, k *engine.Kernel, out engine.View, layouts 
 	if c.Serial {
 		launchSerial(c, k, dims, layouts, out, operands)
 	} else {
-		launchGroups(c, k, dims, layouts, out, operands)
+		launchGroups(c, k, quads, dims, layouts, out, operands)
 	}
 }
 

@@ -32,7 +32,7 @@ type tiling struct {
 }
 
 const (
-	tileHeight   = 32
+	tileHeight   = 64
 	tileStrip    = 4
 	warpItems    = 32 // how many neighbouring items read memory together
 	leastTileRow = 64 // shorter rows come several to a group anyway
@@ -64,10 +64,22 @@ func (t tiling) tasks(n int) int {
 	return engine.CeilDiv(n/t.width, t.height) * t.height * t.strips * t.strip
 }
 
+// numbers is the tiling as turn_in_tiles takes it.
+func (t tiling) numbers() (n [8]int32) {
+	if t.height > 0 {
+		n[0], n[1], n[2], n[5] = int32(t.width), int32(bits.TrailingZeros(uint(t.strip))), int32(t.height), int32(t.strips)
+		n[3], n[4] = engine.DivisorOf(t.height)
+		n[6], n[7] = engine.DivisorOf(t.strips)
+	}
+	return n
+}
+
 // launchGroups runs map_strided of map_groups.h. dims is in the order of the result's memory.
-func launchGroups(c *engine.Call, k *engine.Kernel, dims []layout.Dim, layouts []layout.Layout, out engine.View, operands []engine.Operand) {
-	n, t := layout.Steps(dims), tilingOf(dims)
-	args := append(make([]any, 0, 32), n, t.width, t.height, bits.TrailingZeros(uint(t.strip)), t.strips)
-	args = c.AppendWalk(args, dims, layouts...)
-	c.LaunchItems(k, t.tasks(n), engine.AppendInputs(append(args, out.Mem), operands)...)
+func launchGroups(c *engine.Call, k *engine.Kernel, quads int, dims []layout.Dim, layouts []layout.Layout, out engine.View, operands []engine.Operand) {
+	c.InShortWalks(dims, layouts, func(w engine.ShortWalk) {
+		t := tilingOf(w.Dims)
+		tasks := t.tasks(w.Turns())
+		args := w.Append(append(make([]any, 0, 24), tasks, t.numbers()))
+		c.LaunchItems(k, engine.CeilDiv(tasks, quads), engine.AppendInputs(append(args, out.Mem), operands)...)
+	})
 }

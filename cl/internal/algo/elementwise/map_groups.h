@@ -1,21 +1,44 @@
-// The kernels of map.cl for GPUs. A work-item takes quads of consecutive results.
+// The kernels of map.cl for GPUs. A work-item takes QUADS quads of consecutive results, a group's
+// width apart, so that narrow types keep memory busy too.
 #pragma once
 #include "quad_formula.h"
+#include "short_walk.h"
 #include "store.h"
+
+#define AS_LOAD_ARRAY(name, type, element, view) \
+  READ_QUAD(element, loaded->name, in.name, quad, view)
+#define AS_LOAD_SCALAR(name, type)
+INLINE void load_quad(Loaded* loaded, Inputs in, const Quad* quad){INPUTS(AS_LOAD)}
+
+INLINE void store_vector(global STORED(U) * out, int i, const T* x) {
+#if IS_HALF(U)  // NVIDIA's vstorea_half4 writes them one by one
+  QUAD_UNION(ushort) bits;
+  FOR_LANES(lane) vstore_half_rte((REAL)x[lane], lane, (half*)bits.each);
+  *(global ushort4*)(out + i) = bits.whole;
+#else
+  store4(out, i, x);
+#endif
+}
 
 INLINE void store_quad(global STORED(U) * out, Inputs in, const Loaded* loaded, const Quad* quad) {
   T results[4];
   FOR_LANES(lane) results[lane] = formula_in(loaded, in, lane);
-  if (is_vector(quad, 0)) {
-    store4(out, quad->at.of[0], results);
+  if (quad->vectors & 1) {
+    store_vector(out, quad->lanes[0].of[0], results);
     return;
   }
   FOR_LANES(lane) {
-    if (lane < quad->count) store(out, lane_in(quad, 0, lane), results[lane]);
+    if (lane < quad->count) store(out, quad->lanes[lane].of[0], results[lane]);
   }
 }
 
-// An item takes QUADS of them, a group's width apart, so that narrow types keep memory busy too.
+INLINE void map_quads(global STORED(U) * out, Inputs in, Place start, const Quad* quads) {
+  Loaded loaded[QUADS];
+  in = inputs_from(in, start);
+  UNROLLED for (int i = 0; i < QUADS; i++) load_quad(loaded + i, in, quads + i);
+  UNROLLED for (int i = 0; i < QUADS; i++) store_quad(out + start.of[0], in, loaded + i, quads + i);
+}
+
 GROUP(ITEMS)
 map_packed(long n EACH_VIEW(OFFSET_PARAMETER), global STORED(U) * out INPUTS(AS_PARAMETER)) {
   enum { APART = 4 * ITEMS };
@@ -24,12 +47,11 @@ map_packed(long n EACH_VIEW(OFFSET_PARAMETER), global STORED(U) * out INPUTS(AS_
   const long first = (long)get_group_id(0) * (QUADS * APART) + 4 * get_local_id(0);
   if (first + (QUADS - 1) * APART + 4 <= n) {
     Quad quads[QUADS];
-    Loaded loaded[QUADS];
     UNROLLED for (int i = 0; i < QUADS; i++) {
-      quads[i] = packed_quad(moved(origin, unit_step(), first + i * APART));
-      load_quad(loaded + i, in, quads + i);
+      quads[i].vectors = UINT_MAX;
+      FOR_VIEWS(view) quads[i].lanes[0].of[view] = i * APART;
     }
-    UNROLLED for (int i = 0; i < QUADS; i++) store_quad(out, in, loaded + i, quads + i);
+    map_quads(out, in, moved(origin, unit_step(), first), quads);
     return;
   }
 #pragma nounroll
@@ -39,27 +61,32 @@ map_packed(long n EACH_VIEW(OFFSET_PARAMETER), global STORED(U) * out INPUTS(AS_
   }
 }
 
-// The first turn of a task's quad, or n if it has none. The turns are seen as rows of a width, and
-// the tasks go through tiles of these rows; see tiling in groups.go.
-INLINE long turn_in_tiles(long task, long n, long width, int height, int strip_bits, long strips) {
-  const long strip = task >> strip_bits, tile = quotient(strip, height);
-  const long band = quotient(tile, strips), row = band * height + (strip - tile * height);
-  const long quad = (tile - band * strips) << strip_bits | (task & ((1 << strip_bits) - 1));
-  const long turn = (row * width + 3 & ~3L) + 4 * quad;
-  return turn < (row + 1) * width ? turn : n;
+// The first turn of a task's quad, which may be past the end. The turns are seen as rows, and the
+// tasks go through tiles of these rows. The numbers are those of tiling.numbers in groups.go.
+INLINE uint turn_in_tiles(uint task, int8 tiling) {
+  const uint width = tiling.s0, strip_bits = tiling.s1, height = tiling.s2, strips = tiling.s5;
+  const uint strip = task >> strip_bits, tile = divided(strip, tiling.s3, tiling.s4);
+  const uint band = divided(tile, tiling.s6, tiling.s7);
+  const uint row = band * height + (strip - tile * height);
+  const uint quad = (tile - band * strips) << strip_bits | (task - (strip << strip_bits));
+  const uint turn = ((row * width + 3) & ~3u) + 4 * quad;
+  return turn < (row + 1) * width ? turn : UINT_MAX;
 }
 
 GROUP(ITEMS)
-map_strided(long n, long width, int height, int strip_bits, long strips, WALK_PARAMETERS,
+map_strided(uint tasks, int8 tiling, SHORT_WALK_PARAMETERS,
             global STORED(U) * out INPUTS(AS_PARAMETER)) {
-  const long task = (long)get_group_id(0) * ITEMS + get_local_id(0);
-  const long turn =
-      height == 0 ? 4 * task : turn_in_tiles(task, n, width, height, strip_bits, strips);
-  if (turn >= n) return;
   const Inputs in = {INPUTS(AS_NAME)};
-  const Walk walk = WALK;
-  const Quad quad = quad_at(&walk, turn, n);
-  Loaded loaded;
-  load_quad(&loaded, in, &quad);
-  store_quad(out, in, &loaded, &quad);
+  const ShortWalk walk = SHORT_WALK;
+  const Place start = OFFSETS;
+  Quad quads[QUADS];
+  UNROLLED for (int i = 0; i < QUADS; i++) {
+    const uint task = ((uint)get_group_id(0) * QUADS + i) * ITEMS + (uint)get_local_id(0);
+    const uint turn = task >= tasks    ? turns
+                      : tiling.s0 == 0 ? 4 * task
+                                       : turn_in_tiles(task, tiling);
+    if (QUADS == 1 && turn >= turns) return;
+    quads[i] = quad_at(&walk, min(turn, turns));
+  }
+  map_quads(out, in, start, quads);
 }

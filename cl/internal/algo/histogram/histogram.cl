@@ -1,6 +1,5 @@
 // Counts the elements of a walk into the bins between rising edges.
-#include "convert.h"
-#include "quad.h"
+#include "short_walk.h"
 
 // Defines a function that gives the last bin whose lower edge is not above x, which lies within the
 // edges. It tries the bin that even edges would give, and otherwise searches.
@@ -8,7 +7,7 @@
   INLINE int name(T x, space const T* edges, int bins, T lowest, float scale) { \
     const float place = distance_between(lowest, x) * scale;                    \
     const int guess = place < bins - 1 ? (int)place : bins - 1;                 \
-    if (edges[guess] <= x & x < edges[guess + 1]) return guess;                 \
+    if ((edges[guess] <= x) & (x < edges[guess + 1])) return guess;             \
     int low = 0;                                                                \
     for (int span = bins; span > 1; span -= span / 2) {                         \
       low += edges[low + span / 2] <= x ? span / 2 : 0;                         \
@@ -41,7 +40,7 @@ count_parts(long n, WALK_PARAMETERS, global uint* counts, global const T* in, gl
   FOR_RUNS(run, &walk, walk.start, rank, start, end) {
     for (long i = 0; i < run.count; i++) {
       const T x = in[run.at.of[0] + i * walk.strides[0][0]];
-      if (x >= lowest & x <= highest) counts[bin_of(x, edges, bins, lowest, scale)]++;
+      if (x >= lowest && x <= highest) counts[bin_of(x, edges, bins, lowest, scale)]++;
     }
   }
 }
@@ -49,8 +48,10 @@ count_parts(long n, WALK_PARAMETERS, global uint* counts, global const T* in, gl
 BIN_FINDER(near_bin_of, local)
 
 // The counts have 64 bits, and start as zeros. OpenCL's atomics have 32.
-#define PARAMETERS \
-  long n, WALK_PARAMETERS, global uint *counts, global const T *in, global const T *edges, int bins
+// may_carry says whether there are enough elements for that to matter.
+#define PARAMETERS                                                                                 \
+  SHORT_WALK_PARAMETERS, global uint *counts, global const T *in, global const T *edges, int bins, \
+      int may_carry
 
 INLINE void add_count(global uint* counts, int bin, uint count, bool may_carry) {
 #ifdef __ENDIAN_LITTLE__
@@ -65,18 +66,6 @@ INLINE void add_count(global uint* counts, int bin, uint count, bool may_carry) 
   }
 }
 
-// Reads the elements from a turn on, and returns how many there are.
-INLINE int read_quad(T* x, global const T* in, const Walk* walk, long turn, long n) {
-  const Quad quad = quad_at(walk, turn, n);
-  if (is_vector(&quad, 0)) {
-    const QUAD_UNION(T) vector = {READ4(T, in, quad.at.of[0])};
-    FOR_LANES(lane) x[lane] = vector.each[lane];
-  } else {
-    FOR_LANES(lane) x[lane] = in[lane_in(&quad, 0, lane)];
-  }
-  return quad.count;
-}
-
 // A group counts one part of the elements into one window of the bins, in local memory.
 GROUP(ITEMS) count_in_windows(PARAMETERS) {
   local uint near_counts[WINDOW];
@@ -88,37 +77,40 @@ GROUP(ITEMS) count_in_windows(PARAMETERS) {
   for (int i = item; i < size; i += ITEMS) near_counts[i] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const Walk walk = WALK;
+  const ShortWalk walk = SHORT_WALK;
   const T lowest = near_edges[0], highest = near_edges[size];
   const float scale = size / distance_between(lowest, highest);
   const bool closed = first + size == bins;  // only the last bin holds its upper edge
-  const long stride = 4L * ITEMS * ((uint)get_num_groups(0) / windows);
-  for (long turn = 4L * (group / windows * ITEMS + item); turn < n; turn += stride) {
+  const uint stride = 4 * ITEMS * ((uint)get_num_groups(0) / windows);
+  for (uint turn = 4 * (group / windows * ITEMS + item); turn < turns; turn += stride) {
+    const Quad quad = quad_at(&walk, turn);
     T x[4];
-    const int count = read_quad(x, in, &walk, turn, n);
+    READ_QUAD(T, x, in + offset_0, &quad, 0)
     FOR_LANES(lane) {
-      if (lane < count & x[lane] >= lowest & (closed ? x[lane] <= highest : x[lane] < highest)) {
+      if ((lane < quad.count) & (x[lane] >= lowest) &
+          ((x[lane] < highest) | (closed & (x[lane] == highest)))) {
         atomic_inc(near_counts + near_bin_of(x[lane], near_edges, size, lowest, scale));
       }
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int i = item; i < size; i += ITEMS) {
-    if (near_counts[i] != 0) add_count(counts, first + i, near_counts[i], n > UINT_MAX);
+    if (near_counts[i] != 0) add_count(counts, first + i, near_counts[i], may_carry);
   }
 }
 
 // For more bins than a few windows hold. A work-item takes one quad.
 GROUP(ITEMS) count_directly(PARAMETERS) {
-  FOR_EACH(task, (n + 3) / 4) {
-    const Walk walk = WALK;
+  FOR_EACH(task, (turns + 3) / 4) {
+    const ShortWalk walk = SHORT_WALK;
     const T lowest = edges[0], highest = edges[bins];
     const float scale = bins / distance_between(lowest, highest);
+    const Quad quad = quad_at(&walk, 4 * task);
     T x[4];
-    const int count = read_quad(x, in, &walk, 4 * task, n);
+    READ_QUAD(T, x, in + offset_0, &quad, 0)
     FOR_LANES(lane) {
-      if (lane < count & x[lane] >= lowest & x[lane] <= highest) {
-        add_count(counts, bin_of(x[lane], edges, bins, lowest, scale), 1, n > UINT_MAX);
+      if (lane < quad.count && x[lane] >= lowest && x[lane] <= highest) {
+        add_count(counts, bin_of(x[lane], edges, bins, lowest, scale), 1, may_carry);
       }
     }
   }

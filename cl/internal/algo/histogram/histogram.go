@@ -3,6 +3,7 @@ package histogram
 
 import (
 	"embed"
+	"math"
 
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/algo/reduce"
@@ -17,7 +18,8 @@ var files embed.FS
 const (
 	window = 2048 // the bins that a GPU's group counts in local memory
 	// Each window reads all the elements. This many still cost less than atomics on global memory.
-	mostWindows = 8
+	mostWindows   = 8
+	groupsPerUnit = 8
 )
 
 var source = engine.NewSource(files, "histogram.cl", engine.Constants{"WINDOW": window})
@@ -26,27 +28,36 @@ var source = engine.NewSource(files, "histogram.cl", engine.Constants{"WINDOW": 
 func Count(c *engine.Call, v, edges engine.View) engine.View {
 	program := engine.Program{Source: source, T: v.Type, Views: 1}
 	c.Prepare(program)
-	n, bins := v.Len(), edges.Len()-1
 	inMemoryOrder := layout.Sort(layout.Dims(v.Layout), func(d layout.Dim) int { return d.Distance(0, 1) })
-	args := c.AppendWalk([]any{n}, engine.AtLeastOne(layout.Merge(inMemoryOrder), 1), v.Layout)
-	launch := func(name string, groups int, counts engine.View) {
-		c.Launch(c.Kernels(program)[name], groups, append(args, counts.Mem, v.Mem, edges.Mem, bins)...)
-	}
-	// There are enough parts to fill the device, and to keep a part's counts within 32 bits, but not
-	// so many that their bins outweigh the input.
-	leastParts := n>>31 + 1
+	dims := engine.AtLeastOne(layout.Merge(inMemoryOrder), 1)
 	if c.Serial {
-		parts := max(min(8*c.Units, n/max(32*bins, c.Run()), engine.MaxSerialItems), leastParts)
-		counts := elementwise.Zeros(c, dtype.Uint32, parts, bins)
-		launch("count_parts", parts, counts)
-		return reduce.Array(c, engine.Sum, dtype.Int64, counts, 0)
+		return serially(c, program, dims, v, edges)
 	}
-	counts := elementwise.Zeros(c, dtype.Int64, bins)
-	if windows := engine.CeilDiv(bins, window); windows <= mostWindows {
-		parts := max(min(8*c.Units/windows, n/(2*window)), leastParts)
-		launch("count_in_windows", parts*windows, counts)
-	} else {
-		launch("count_directly", engine.CeilDiv(n, engine.Quad*engine.GroupItems), counts)
-	}
+	return inGroups(c, program, dims, v, edges)
+}
+
+// serially has enough parts to fill the device, and to keep a part's counts within 32 bits, but not
+// so many that their bins outweigh the input.
+func serially(c *engine.Call, program engine.Program, dims []layout.Dim, v, edges engine.View) engine.View {
+	n, bins := v.Len(), edges.Len()-1
+	parts := max(min(8*c.Units, n/max(32*bins, c.Run()), engine.MaxSerialItems), n>>31+1)
+	counts := elementwise.Zeros(c, dtype.Uint32, parts, bins)
+	args := c.AppendWalk([]any{n}, dims, v.Layout)
+	c.Launch(c.Kernels(program)["count_parts"], parts, append(args, counts.Mem, v.Mem, edges.Mem, bins)...)
+	return reduce.Array(c, engine.Sum, dtype.Int64, counts, 0)
+}
+
+func inGroups(c *engine.Call, program engine.Program, dims []layout.Dim, v, edges engine.View) engine.View {
+	bins := edges.Len() - 1
+	counts, kernels, windows := elementwise.Zeros(c, dtype.Int64, bins), c.Kernels(program), engine.CeilDiv(bins, window)
+	c.InShortWalks(dims, []layout.Layout{v.Layout}, func(w engine.ShortWalk) {
+		args := append(w.Append(nil), counts.Mem, v.Mem, edges.Mem, bins, engine.Bit(uint64(v.Len()) > math.MaxUint32))
+		if windows > mostWindows {
+			c.LaunchRuns(kernels["count_directly"], w.Turns(), args...)
+			return
+		}
+		parts := max(min(groupsPerUnit*c.Units/windows, w.Turns()/(2*window)), 1)
+		c.Launch(kernels["count_in_windows"], parts*windows, args...)
+	})
 	return counts
 }

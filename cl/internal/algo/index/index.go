@@ -10,13 +10,13 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
 
-//go:embed index.cl
+//go:embed *.cl *.h
 var files embed.FS
 
-// What an item of a GPU moves, and the most axes for which it can.
-const elementTurns, quadTurns, fewAxes = 4, 2, 3
+// What an item of a GPU moves.
+const elementTurns, quadTurns = 4, 2
 
-var source = engine.NewSource(files, "index.cl", engine.Constants{"ELEMENT_TURNS": elementTurns, "QUAD_TURNS": quadTurns, "FEW_AXES": fewAxes})
+var source = engine.NewSource(files, "index.cl", engine.Constants{"ELEMENT_TURNS": elementTurns, "QUAD_TURNS": quadTurns})
 
 // BadIndex is the message of a kernel that reports an index and a length.
 const BadIndex = "found the index %[1]d, and the length is %[2]d"
@@ -77,30 +77,32 @@ func (m move) run(c *engine.Call, toTable bool) {
 	if !c.OK() || m.list.Len() == 0 {
 		return
 	}
-	// launch gives each work-item this many turns of a walk.
-	launch := func(name string, dims []layout.Dim, turns int, more ...any) {
-		n := layout.Steps(dims)
-		args := c.AppendWalk(append(make([]any, 0, 24), n), dims, layouts...)
-		args = append(args, m.list.Mem, m.indices.Mem, engine.Bit(m.indices.Type == dtype.Int64), m.lines.Mem, m.length, m.step, engine.Bit(toTable))
-		args = append(append(args, c.Faults(BadIndex)...), more...)
-		c.LaunchItems(kernels[name], engine.CeilDiv(n, turns), args...)
+	dims := engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts))
+	moved := append([]any{m.list.Mem, m.indices.Mem, engine.Bit(m.indices.Type == dtype.Int64), m.lines.Mem, m.length, m.step, engine.Bit(toTable)},
+		c.Faults(BadIndex)...)
+	if c.Serial {
+		moveSerially(c, kernels["move_rows"], dims, layouts, moved)
+		return
 	}
-	switch dims := engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts)); {
-	case c.Serial:
-		row := layout.Dim{Size: 1, Strides: make([]int, len(layouts))}
-		if dims[0].Strides[ofIndices] == 0 && len(dims) > 1 {
-			row, dims = dims[0], dims[1:]
-		}
-		turns := max(c.Run()/row.Size, 1)
-		launch("move_rows", dims, turns, turns, row.Size, row.Strides[ofList], row.Strides[ofLines])
-	case len(dims) > fewAxes:
-		launch("move_along_many_axes", dims, 1)
-	case m.hasQuads(dims):
+	name, turns := "move_elements", elementTurns
+	if m.hasQuads(dims) {
+		name, turns = "move_quads", quadTurns
 		dims[0] = layout.Dim{Size: dims[0].Size / engine.Quad, Strides: []int{ofList: engine.Quad, ofLines: engine.Quad}}
-		launch("move_quads", dims, quadTurns)
-	default:
-		launch("move_elements", dims, elementTurns)
 	}
+	c.InShortWalks(dims, layouts, func(w engine.ShortWalk) {
+		c.LaunchItems(kernels[name], engine.CeilDiv(w.Turns(), turns), append(w.Append(make([]any, 0, 24)), moved...)...)
+	})
+}
+
+// moveSerially takes the first axis out of the walk if one index moves all of it.
+func moveSerially(c *engine.Call, k *engine.Kernel, dims []layout.Dim, layouts []layout.Layout, moved []any) {
+	row := layout.Dim{Size: 1, Strides: make([]int, len(layouts))}
+	if dims[0].Strides[ofIndices] == 0 && len(dims) > 1 {
+		row, dims = dims[0], dims[1:]
+	}
+	n, turns := layout.Steps(dims), max(c.Run()/row.Size, 1)
+	args := append(c.AppendWalk([]any{n}, dims, layouts...), moved...)
+	c.LaunchItems(k, engine.CeilDiv(n, turns), append(args, turns, row.Size, row.Strides[ofList], row.Strides[ofLines])...)
 }
 
 // The views of the walk, as in index.cl.

@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	argGroupsSource = engine.NewSource(files, "arg_groups.cl", nil)
+	argGroupsSource = engine.NewSource(files, "arg_groups.cl", teamConstants)
 	argSerialSource = engine.NewSource(files, "arg_serial.cl", engine.Constants{"WIDE_BAND": argBand})
 )
 

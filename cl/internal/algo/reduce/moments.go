@@ -6,7 +6,7 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
 
-var varianceSource = engine.NewSource(files, "variance_groups.cl", nil)
+var varianceSource = engine.NewSource(files, "variance_groups.cl", teamConstants)
 
 // Mean is the mean of floats along some rising axes, as type out.
 func Mean(c *engine.Call, out dtype.Type, v engine.View, axes []int) engine.View {

@@ -15,7 +15,7 @@ import (
 //go:embed *.cl *.h
 var files embed.FS
 
-var groupsSource = engine.NewSource(files, "reduce_groups.cl", nil)
+var groupsSource = engine.NewSource(files, "reduce_groups.cl", teamConstants)
 
 // A Reduction combines the values of a formula, in a type.
 type Reduction struct {

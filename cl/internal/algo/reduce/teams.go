@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -27,15 +28,20 @@ type teamPlan struct {
 }
 
 const (
-	// shortLine is the longest that one work-item takes alone.
-	shortLine = 15
+	shortLine  = 256 // the longest for short_lines.h
+	shortTeam  = 8   // and its largest team, which reads 32 bytes of floats at once
+	lonelyLine = 12  // the longest that one work-item takes alone
 
 	batch         = 4  // the quads that a member loads together
 	teamsAcross   = 16 // their quads of floats make two cache lines
-	leastSteps    = 16 // of a member, so that the chunks' values are about 1% of the input
-	groupsPerUnit = 32 // several rounds of what a unit holds at once
-	joinSteps     = 32 // the most chunks for a member to join at the end, while the device waits
+	mostShare     = 32 // the quads of a member, until its team is as large as can be
+	itemsPerUnit  = 1024
+	leastAcross   = 128 // the rows of a chunk, so that the chunks' values are about 1% of the input
+	groupsPerUnit = 32  // several rounds of what a unit holds at once
+	joinSteps     = 32  // the most chunks for a member to join at the end, while the device waits
 )
+
+var teamConstants = engine.Constants{"SHORT_TEAM": shortTeam}
 
 // run reduces along some rising axes of the shape that the operands have together.
 func (w teamwork) run(c *engine.Call, out engine.View, operands []engine.Operand, shape, axes []int) {
@@ -45,10 +51,8 @@ func (w teamwork) run(c *engine.Call, out engine.View, operands []engine.Operand
 	}
 	layouts := c.Layouts(resultLayout(shape, axes), operands)
 	l := linesOf(layouts, axes, w.order)
-	args := make([]any, 0, 32)
-	if len(l.along) == 1 && l.length <= shortLine && !l.across {
-		args = c.AppendWalk(append(args, l.lines, l.length, w.setting), slices.Concat(l.along, l.kept), layouts...)
-		c.LaunchItems(kernels["reduce_short"], l.lines, engine.AppendInputs(append(args, out.Mem), operands)...)
+	if w.isShort(l) {
+		w.runShort(c, kernels["reduce_short"], l, layouts, out, operands)
 		return
 	}
 
@@ -62,15 +66,38 @@ func (w teamwork) run(c *engine.Call, out engine.View, operands []engine.Operand
 			tickets = c.Counters(p.blocks)
 		}
 	}
-	args = append(args, p.bundles, p.length, p.chunk, p.chunks, len(p.along), p.laneCount,
+	first := slices.Concat(p.along[:1], p.kept[:min(len(p.kept), 1)])
+	moreAxes := len(first)
+	args := append(make([]any, 0, 32), p.bundles, p.length, p.chunk, p.chunks, p.blocks, moreAxes, moreAxes+len(p.along)-1, p.laneCount,
 		bits.TrailingZeros(uint(p.team)), engine.Bit(l.across), w.setting, partialsArg, tickets)
-	args = c.AppendWalk(args, slices.Concat(p.along, p.kept), layouts...)
+	args = c.AppendWalk(args, slices.Concat(first, p.along[1:], p.kept[moreAxes-1:]), layouts...)
 	args = engine.AppendInputs(append(args, out.Mem), operands)
 	c.Launch(kernels["reduce_chunks"], p.blocks*p.chunks, args...)
 	if p.chunks > 1 && c.NVIDIA == 0 {
 		c.Launch(kernels["join_chunks"], p.blocks, args...)
 	}
 	c.Drop(partials)
+}
+
+func (w teamwork) isShort(l lineSet) bool {
+	farApart := func(stride int) bool { return max(stride, -stride) > math.MaxInt32/(2*shortLine) }
+	fits := l.length <= lonelyLine || l.length <= shortLine && !w.program.Op.FromUser
+	return fits && len(l.along) == 1 && !l.across && !slices.ContainsFunc(l.along[0].Strides, farApart)
+}
+
+func (w teamwork) runShort(c *engine.Call, k *engine.Kernel, l lineSet, layouts []layout.Layout, out engine.View, operands []engine.Operand) {
+	team := 1
+	if l.length > lonelyLine {
+		team = min(engine.PowerOfTwoFrom(engine.CeilDiv(l.length, 8)), shortTeam)
+	}
+	c.InShortWalks(engine.AtLeastOne(l.kept, len(layouts)), layouts, func(walk engine.ShortWalk) {
+		args := walk.Append(make([]any, 0, 24))
+		for _, stride := range l.along[0].Strides {
+			args = append(args, stride)
+		}
+		args = append(args, l.length, bits.TrailingZeros(uint(team)), w.setting, out.Mem)
+		c.LaunchItems(k, walk.Turns()*team, engine.AppendInputs(args, operands)...)
+	})
 }
 
 func planTeams(l lineSet, units, maxSteps int) teamPlan {
@@ -86,18 +113,15 @@ func planTeams(l lineSet, units, maxSteps int) teamPlan {
 	}
 	p.length, p.bundles = layout.Steps(p.along), layout.Steps(p.kept)
 
-	// A member gets one batch if that is needed to fill the device or to read whole cache lines.
-	share := 2 * batch
-	if p.length <= teamsAcross*batch || p.length*p.bundles < units*groupsPerUnit*engine.GroupItems {
-		share = batch
-	}
+	// Finding its place costs a member several batches' time, so it gets many if the device stays full.
+	share := min(max(p.length*p.bundles/(units*itemsPerUnit), batch), mostShare)
 	p.team = min(engine.PowerOfTwoFrom(engine.CeilDiv(p.length, share)), engine.GroupItems)
 	if l.across {
 		p.team = min(p.team, engine.GroupItems/min(engine.PowerOfTwoFrom(lanes.Size), teamsAcross))
 	}
 	p.blocks = engine.CeilDiv(p.bundles, engine.GroupItems/p.team)
 
-	wanted := min(p.length/(p.team*leastSteps), engine.CeilDiv(units*groupsPerUnit, p.blocks), p.team*joinSteps)
+	wanted := min(p.length/max(p.team*share, leastAcross), engine.CeilDiv(units*groupsPerUnit, p.blocks), p.team*joinSteps)
 	round := p.team * batch
 	p.chunk = min(engine.CeilDiv(max(p.length, 1), max(wanted, 1)*round)*round, p.team*maxSteps)
 	p.chunks = max(engine.CeilDiv(p.length, p.chunk), 1)

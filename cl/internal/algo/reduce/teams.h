@@ -15,16 +15,18 @@
 //   finish(out, i, value, setting), to an array of OUT; setting is a T that the host passes
 #pragma once
 #include "quad_formula.h"
+#include "short_lines.h"
 #if NVIDIA
 #include "ptx.h"
 #endif
 
-// The walk's first line_axes run along a line, and view 0 is the result's. The axis that a quad
-// runs along counts quads, and has lane_count elements.
-#define TEAM_PARAMETERS                                                                  \
-  long bundles, long length, long chunk, int chunks, int line_axes, long lane_count,     \
-      int team_bits, int across, T setting, global uint *partials, global uint *tickets, \
-      WALK_PARAMETERS, global OUT *out INPUTS(AS_PARAMETER)
+// Axis 0 of the walk runs along a line, and axis 1 from line to line. A line's further axes are
+// those from more_axes up to line_axes, and the rest again run from line to line. View 0 is the
+// result's. The axis that quads run along, 0 or 1, counts quads, and has lane_count elements.
+#define TEAM_PARAMETERS                                                                         \
+  long bundles, long length, long chunk, int chunks, uint blocks, int more_axes, int line_axes, \
+      long lane_count, int team_bits, int across, T setting, global uint *partials,             \
+      global uint *tickets, WALK_PARAMETERS, global OUT *out INPUTS(AS_PARAMETER)
 
 // The quads whose loads an item has in flight together.
 #define BATCH (VIEWS <= 3 ? 4 : 1)
@@ -41,11 +43,11 @@ typedef struct {
   bool across, idle;
 } Member;
 
-INLINE Member member_of(long bundles, int chunks, int team_bits, int across) {
+INLINE Member member_of(long bundles, uint blocks, int team_bits, int across) {
   const uint item = get_local_id(0), teams = ITEMS >> team_bits;
-  const uint blocks = get_num_groups(0) / (uint)chunks, group = get_group_id(0);
+  const uint group = get_group_id(0);
   Member m;
-  m.chunk = group / blocks;
+  m.chunk = group < blocks ? 0 : group / blocks;
   m.block = group - m.chunk * blocks;
   m.bundle = (long)(uint)m.block * teams + (across ? item & (teams - 1) : item >> team_bits);
   m.number = across ? (item << team_bits) / ITEMS : item & ((1 << team_bits) - 1);
@@ -68,22 +70,53 @@ INLINE Share share_of(const Member* m, int things) {
   return ANY_ORDER ? spread : stretch;
 }
 
-// The lines of a bundle, as the lanes of their first quad.
-INLINE Quad lines_of(const Walk* walk, const Member* m, int line_axes, long lane_count) {
-  const int lane_axis = m->across ? line_axes : 0;
-  Place step = step_along(walk, 0);
-  UNROLLED for (int axis = 1; axis < MAX_AXES; axis++) {
-    if (axis == lane_axis) step = step_along(walk, axis);
+// The first quad of a bundle.
+typedef struct {
+  Place at, step;  // of its first lane, and from lane to lane
+  int count;       // of its lines
+} Bundle;
+
+INLINE Bundle bundle_of(const Walk* walk, const Member* m, int line_axes, long lane_count) {
+  Bundle b;
+  long column = m->idle ? 0 : m->bundle;
+  b.at = walk->start;
+  if (line_axes < walk->rank) {
+    const long row = quotient(column, walk->sizes[1]);
+    column -= row * walk->sizes[1];
+    b.at = seek(walk, b.at, line_axes, walk->rank, row);
   }
-  FOR_VIEWS(view) step.of[view] >>= 2;
-  const long bundle = m->idle ? 0 : m->bundle, quads = (lane_count + 3) / 4;
-  int count = 1;
-  if (m->across) count = min(lane_count - 4 * (bundle - quotient(bundle, quads) * quads), 4L);
-  return quad_along(seek(walk, walk->start, line_axes, walk->rank, bundle), step, count);
+  b.at = moved(b.at, step_along(walk, 1), column);
+  FOR_VIEWS(view) {
+    const long along = walk->strides[view][0], beside = walk->strides[view][1];
+    b.step.of[view] = (m->across ? beside : along) >> 2;
+  }
+  b.count = m->across ? min(lane_count - 4 * column, 4L) : 1;
+  return b;
 }
 
-// turn is that of the first lane.
-INLINE void take_quad(Running* running, const Loaded* loaded, Inputs in, int count, int turn,
+// Loads some quads, of count lanes each, that lie a stride apart. Quads and lanes that there are
+// not repeat the last.
+#define AS_BATCH_ARRAY(name, type, element, view)                                           \
+  if ((count == 4) & (step.of[view] == 1) & (((at.of[view] | stride.of[view]) & 3) == 0)) { \
+    global const STORED(element)* p = in.name + at.of[view];                                \
+    UNROLLED for (int j = 0; j < most; j++) {                                               \
+      if (j > 0 && j < quads) p += stride.of[view];                                         \
+      READ_VECTOR(element, loaded[j].name, p, 0)                                            \
+    }                                                                                       \
+  } else {                                                                                  \
+    global const STORED(element)* p = in.name + at.of[view];                                \
+    UNROLLED for (int j = 0; j < most; j++) {                                               \
+      if (j > 0 && j < quads) p += stride.of[view];                                         \
+      FOR_LANES(lane)                                                                       \
+      loaded[j].name[lane] = READ(element, p, min(lane, count - 1) * step.of[view]);        \
+    }                                                                                       \
+  }
+#define AS_BATCH_SCALAR(name, type)
+INLINE void load_quads(Loaded* loaded, int most, int quads, Inputs in, Place at, Place stride,
+                       Place step, int count){INPUTS(AS_BATCH)}
+
+// turn is that of the first lane. Only the first count lanes are taken.
+INLINE void take_quad(Running* running, const Loaded* loaded, Inputs in, int count, uint turn,
                       bool across, T setting) {
   FOR_LANES(lane) {
     const T x = formula_in(loaded, in, lane);
@@ -96,44 +129,45 @@ INLINE void take_quad(Running* running, const Loaded* loaded, Inputs in, int cou
   }
 }
 
-// Takes a member's share of the turns from start on, of lines with one axis.
-INLINE void take_straight(Running* running, Inputs in, const Walk* walk, const Quad* lines,
-                          long start, Share share, long lane_count, bool across, T setting) {
-  const Place origin = moved(lines->at, step_along(walk, 0), start);
-  const int elements = min(lane_count - 4 * start, (long)INT_MAX);
+// Takes a share of whole quads from start on, along the first axis. Going across, lanes that have
+// no line are taken too, and come to nothing.
+INLINE void take_straight(Running* running, Inputs in, const Walk* walk, const Bundle* b,
+                          long start, Share share, bool across, T setting) {
+  const Place none = {{0}}, stride = moved(none, step_along(walk, 0), share.stride);
+  Place at = moved(b->at, step_along(walk, 0), start + share.first);
+  const uint turns_apart = across ? share.stride : 4 * share.stride;
+  uint turn = (across ? 1 : 4) * ((uint)start + share.first);
 #pragma nounroll
-  for (int done = 0; done < share.count; done += BATCH) {
+  for (int left = share.count; left > 0; left -= BATCH) {
     Loaded loaded[BATCH];
-    int counts[BATCH];
+    load_quads(loaded, BATCH, left, in, at, stride, b->step, across ? b->count : 4);
     UNROLLED for (int j = 0; j < BATCH; j++) {
-      const int i = share.first + min(done + j, share.count - 1) * share.stride;
-      const int count = across ? lines->count : min(elements - 4 * i, 4);
-      const Quad quad = quad_along(moved(origin, step_along(walk, 0), i), lines->step, count);
-      load_quad(loaded + j, in, &quad);
-      counts[j] = done + j < share.count ? count : 0;
+      if (j < left) take_quad(running, loaded + j, in, 4, turn, across, setting);
+      turn += turns_apart;
     }
-    UNROLLED for (int j = 0; j < BATCH; j++) {
-      const uint i = start + share.first + (done + j) * share.stride;
-      take_quad(running, loaded + j, in, counts[j], across ? i : 4 * i, across, setting);
-    }
+    at = moved(at, stride, BATCH);
   }
 }
 
-// The same for lines with several axes.
-INLINE void take_walking(Running* running, Inputs in, const Walk* walk, const Quad* lines,
-                         int line_axes, long start, Share share, long lane_count, bool across,
-                         T setting) {
+// Takes any share, a quad at a time.
+INLINE void take_walking(Running* running, Inputs in, const Walk* walk, const Bundle* b,
+                         int more_axes, int line_axes, long start, Share share, long lane_count,
+                         bool across, T setting) {
 #pragma nounroll
   for (int done = 0; done < share.count; done++) {
-    const long i = start + share.first + done * share.stride;
-    const long row = quotient(i, walk->sizes[0]), column = i - row * walk->sizes[0];
-    const Place at = moved(seek(walk, lines->at, 1, line_axes, row), step_along(walk, 0), column);
-    const int count = across ? lines->count : min(lane_count - 4 * column, 4L);
-    const Quad quad = quad_along(at, lines->step, count);
+    long row = 0, column = start + share.first + done * share.stride;
+    Place at = b->at;
+    if (more_axes < line_axes) {
+      row = quotient(column, walk->sizes[0]);
+      column -= row * walk->sizes[0];
+      at = seek(walk, at, more_axes, line_axes, row);
+    }
+    const Place none = {{0}};
+    const int count = across ? b->count : min(lane_count - 4 * column, 4L);
+    const uint turn = across ? row * walk->sizes[0] + column : row * lane_count + 4 * column;
     Loaded loaded;
-    load_quad(&loaded, in, &quad);
-    take_quad(running, &loaded, in, count, across ? i : row * lane_count + 4 * column, across,
-              setting);
+    load_quads(&loaded, 1, 1, in, moved(at, step_along(walk, 0), column), none, b->step, count);
+    take_quad(running, &loaded, in, count, turn, across, setting);
   }
 }
 
@@ -186,11 +220,11 @@ INLINE void take_partials(Value* values, global uint* partials, const Member* m,
   }
 }
 
-INLINE void finish_lines(global OUT* out, const Value* values, const Quad* lines, const Member* m,
+INLINE void finish_lines(global OUT* out, const Value* values, const Bundle* b, const Member* m,
                          T setting) {
   if (m->idle || m->number != 0) return;
   FOR_LANES(lane) {
-    if (lane < lines->count) finish(out, lane_in(lines, 0, lane), values[lane], setting);
+    if (lane < b->count) finish(out, b->at.of[0] + lane * b->step.of[0], values[lane], setting);
   }
 }
 
@@ -214,28 +248,34 @@ GROUP(ITEMS) reduce_chunks(TEAM_PARAMETERS) {
   local Value shared[4 * ITEMS];
   const Inputs in = {INPUTS(AS_NAME)};
   const Walk walk = WALK;
-  const Member m = member_of(bundles, chunks, team_bits, across);
-  const Quad lines = lines_of(&walk, &m, line_axes, lane_count);
+  const Member m = member_of(bundles, blocks, team_bits, across);
+  const Bundle b = bundle_of(&walk, &m, line_axes, lane_count);
   const long start = m.chunk * chunk;
-  const Share share = share_of(&m, m.idle ? 0 : min(chunk, length - start));
+  const int quads = m.idle ? 0 : min(chunk, length - start);
 
   Running running[4];
   FOR_LANES(lane) {
-    running[lane] =
-        begin(length > 0 ? formula_at(in, lines.at, lines.step, lane < lines.count ? lane : 0) : 0);
+    running[lane] = begin(length > 0 ? formula_at(in, b.at, b.step, lane < b.count ? lane : 0) : 0);
   }
-  if (line_axes == 1) {
-    take_straight(running, in, &walk, &lines, start, share, lane_count, across, setting);
-  } else {
-    take_walking(running, in, &walk, &lines, line_axes, start, share, lane_count, across, setting);
+  // What does not lie straight is all of a line with several axes, or else a last, short quad.
+  Share rest = share_of(&m, quads);
+  if (more_axes == line_axes) {
+    Share straight = rest;
+    const long last = start + rest.first + (rest.count - 1) * rest.stride;
+    rest.count = !across && rest.count > 0 && 4 * last + 4 > lane_count;
+    rest.first = last - start;
+    straight.count -= rest.count;
+    take_straight(running, in, &walk, &b, start, straight, across, setting);
   }
+  take_walking(running, in, &walk, &b, more_axes, line_axes, start, rest, lane_count, across,
+               setting);
   Value values[4];
   FOR_LANES(lane) values[lane] = value_of(running[lane]);
   if (!across) values[0] = join4(values, setting);
   join_team(values, shared, &m, setting);
 
   if (chunks == 1) {
-    finish_lines(out, values, &lines, &m, setting);
+    finish_lines(out, values, &b, &m, setting);
   } else if (!m.idle && m.number == 0) {
     FOR_LINES(lane, &m) partials_of(partials, &m, bundles, m.chunk)[lane] = values[lane];
   }
@@ -244,7 +284,7 @@ GROUP(ITEMS) reduce_chunks(TEAM_PARAMETERS) {
   if (tickets == 0 || !is_last(tickets + m.block, chunks, &last)) return;
   take_partials(values, partials, &m, bundles, chunks, setting);
   join_team(values, shared, &m, setting);
-  finish_lines(out, values, &lines, &m, setting);
+  finish_lines(out, values, &b, &m, setting);
 #endif
 }
 
@@ -253,28 +293,11 @@ GROUP(ITEMS) reduce_chunks(TEAM_PARAMETERS) {
 GROUP(ITEMS) join_chunks(TEAM_PARAMETERS) {
   local Value shared[4 * ITEMS];
   const Walk walk = WALK;
-  const Member m = member_of(bundles, 1, team_bits, across);
-  const Quad lines = lines_of(&walk, &m, line_axes, lane_count);
+  const Member m = member_of(bundles, blocks, team_bits, across);
+  const Bundle b = bundle_of(&walk, &m, line_axes, lane_count);
   Value values[4];
   take_partials(values, partials, &m, bundles, chunks, setting);
   join_team(values, shared, &m, setting);
-  finish_lines(out, values, &lines, &m, setting);
+  finish_lines(out, values, &b, &m, setting);
 }
 #endif
-
-// An item takes a whole line along one axis, of a few elements. Doing so little, it would spend
-// most of its time on what reduce_chunks must find out first. Here the walk counts elements.
-GROUP(ITEMS)
-reduce_short(long lines, int length, T setting, WALK_PARAMETERS,
-             global OUT* out INPUTS(AS_PARAMETER)) {
-  const Inputs in = {INPUTS(AS_NAME)};
-  const Walk walk = WALK;
-  FOR_EACH(task, lines) {
-    const Place line = seek(&walk, walk.start, 1, walk.rank, task), step = step_along(&walk, 0);
-    Running running = begin(length > 0 ? formula_at(in, line, step, 0) : 0);
-    UNROLLED_BY_4 for (int i = 0; i < length; i++) {
-      take(&running, formula_at(in, line, step, i), i, setting);
-    }
-    finish(out, line.of[0], value_of(running), setting);
-  }
-}

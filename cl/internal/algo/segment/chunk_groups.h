@@ -1,8 +1,9 @@
 // How a GPU's group combines the segments of a chunk. It has a lane of items for each column of its
-// band, and each item of a lane takes OWN_ROWS consecutive rows. A scan along the lane then joins
-// the segments that reach from item to item.
+// band, and each item of a lane takes some batches of consecutive rows. A scan along the lane then
+// joins the segments that reach from item to item.
 #pragma once
 #include "grouping.h"
+#include "quad.h"
 
 // Where one column's values come from and go to.
 typedef struct {
@@ -14,10 +15,6 @@ typedef struct {
   int first_key, last_key;  // of the chunk
   bool replaces;
 } Column;
-
-INLINE T value_in(const Column* c, long row) {
-  return c->in[(c->order != 0 ? c->order[row] : row) * c->in_step];
-}
 
 INLINE void put_end(const Column* c, int end, int key, T value) {
   c->ends[end * c->ends_step] = value;
@@ -40,23 +37,32 @@ INLINE void put(const Column* c, const Grouping* g, int key, T value) {
   if (c->first_key == c->last_key) put_end(c, 1, key, identity());
 }
 
-// All of an item's rows together, which is what it usually needs.
-INLINE T combine_own_rows(const Column* c, long start) {
-  T x[OWN_ROWS];
-  if (c->order == 0 && c->in_step == 1 && (size_t)(c->in + start) % sizeof(QUAD(T)) == 0) {
-    UNROLLED for (int i = 0; i < OWN_ROWS; i += 4) {
-      const QUAD_UNION(T) vector = {READ4(T, c->in, start + i)};
-      UNROLLED for (int lane = 0; lane < 4; lane++) x[i + lane] = vector.each[lane];
-    }
-  } else if (c->order == 0) {
-    UNROLLED for (int i = 0; i < OWN_ROWS; i++) x[i] = c->in[(start + i) * c->in_step];
+// Loads count rows. The last of them also fills the rest of the batch.
+INLINE void load_batch(T* x, const Column* c, long start, int count) {
+  global const T* in = c->in + start * c->in_step;
+  if (c->order != 0) {
+    UNROLLED for (int i = 0; i < BATCH; i++) x[i] =
+        c->in[(c->order + start)[min(i, count - 1)] * c->in_step];
+  } else if (count == BATCH && c->in_step == 1 && (size_t)in % sizeof(QUAD(T)) == 0) {
+    UNROLLED for (int i = 0; i < BATCH; i += 4) READ_VECTOR(T, x + i, in, i)
   } else {
-    UNROLLED for (int i = 0; i < OWN_ROWS; i++) x[i] = c->in[c->order[start + i] * c->in_step];
+    UNROLLED for (int i = 0; i < BATCH; i++) {
+      if (i > 0 && i < count) in += c->in_step;
+      x[i] = *in;
+    }
   }
-  UNROLLED for (int reach = 1; reach < OWN_ROWS; reach *= 2) {
-    UNROLLED for (int i = 0; i < OWN_ROWS; i += 2 * reach) x[i] = combine(x[i], x[i + reach]);
+}
+
+// Combines the rows of a batch from first up to end, in a tree.
+INLINE T combine_rows(const T* x, int first, int end) {
+  const uint chosen = (1u << end) - (1u << first);
+  T values[BATCH];
+  UNROLLED for (int i = 0; i < BATCH; i++) values[i] = chosen >> i & 1 ? x[i] : identity();
+  UNROLLED for (int reach = 1; reach < BATCH; reach *= 2) {
+    UNROLLED for (int i = 0; i < BATCH; i += 2 * reach) values[i] =
+        combine(values[i], values[i + reach]);
   }
-  return combine(identity(), x[0]);
+  return values[0];
 }
 
 // The first and the last segment among an item's rows. If they are one, the tail has its value.
@@ -65,42 +71,45 @@ typedef struct {
   T head, tail;
 } Own;
 
-INLINE Own take_own_rows(const Column* c, const Grouping* g, long start, long end) {
-  Own own;
-  own.head = identity();
-  own.tail = end - start == OWN_ROWS ? combine_own_rows(c, start) : identity();
-  own.first_key = own.last_key = key_of_row(g, start, -1);
-  if (end - start == OWN_ROWS && has_key(g, end - 1, own.first_key)) return own;
-
-  T total = identity(), error = 0;
+INLINE Own take_own_rows(const Column* c, const Grouping* g, long start, int count) {
+  Own own = {-1, -1, identity(), identity()};
+  T error = 0;
+  int stop = 0;  // where the rows of last_key end
 #pragma nounroll
-  for (long row = start; row < end; row++) {
-    const T x = value_in(c, row);
-    const int key = key_of_row(g, row, own.last_key);
-    if (key != own.last_key) {
-      if (own.last_key == own.first_key) {
-        own.head = settled(total, error);
-      } else {
-        put_out(c, g, own.last_key, settled(total, error));
+  for (int batch = 0; batch < count; batch += BATCH) {
+    const int end = min(batch + BATCH, count);
+    T x[BATCH];
+    load_batch(x, c, start + batch, end - batch);
+#pragma nounroll
+    for (int row = batch; row < end; row = stop) {
+      if (row == stop) {
+        if (own.last_key == own.first_key) {
+          own.head = settled(own.tail, error);
+        } else {
+          put_out(c, g, own.last_key, settled(own.tail, error));
+        }
+        own.tail = identity();
+        error = 0;
+        own.last_key = key_of_row(g, start + row, own.last_key);
+        if (row == 0) own.first_key = own.last_key;
+        stop = end_of_run(g, own.last_key, start + row + 1, start + count) - start;
       }
-      own.last_key = key;
-      total = identity();
-      error = 0;
+      accumulate(&own.tail, &error, combine_rows(x, row - batch, min(stop, end) - batch));
     }
-    accumulate(&total, &error, x);
   }
-  own.tail = settled(total, error);
+  own.tail = settled(own.tail, error);
   return own;
 }
 
-// The width of a band is a power of two.
+// The width of a band and the rows of a chunk are powers of two.
 GROUP(ITEMS) combine_segments(SEGMENT_PARAMETERS) {
   local int first_keys[ITEMS], last_keys[ITEMS];
   local T tails[2][ITEMS];  // the steps of the scan use them in turn
   const int item = get_local_id(0), slot = item >> (31 - clz(band_width));
   const long number = quotient(get_group_id(0), bands), start = number * chunk;
   const long column = (get_group_id(0) - number * bands) * band_width + (item & (band_width - 1));
-  const int last_slot = (min(chunk, rows - start) - 1) / OWN_ROWS;
+  const int own_rows = (int)chunk * band_width / ITEMS, size = min(chunk, rows - start);
+  const int last_slot = (size - 1) >> (31 - clz(own_rows));
   // After a fault, the keys or offsets may mean nothing.
   const bool busy = column < columns && slot <= last_slot && faults[0] == 0;
 
@@ -112,9 +121,9 @@ GROUP(ITEMS) combine_segments(SEGMENT_PARAMETERS) {
   if (ends != 0) c.ends = ends + 2 * number * columns + column;
   if (ends != 0 && column == 0) c.end_keys = end_keys + 2 * number;
 
-  const long own_start = start + slot * OWN_ROWS;
   Own own = {0, 0, identity(), identity()};
-  if (busy) own = take_own_rows(&c, &g, own_start, min(own_start + OWN_ROWS, rows));
+  if (busy)
+    own = take_own_rows(&c, &g, start + slot * own_rows, min(own_rows, size - slot * own_rows));
   first_keys[item] = own.first_key;
   last_keys[item] = own.last_key;
   int side = 0;

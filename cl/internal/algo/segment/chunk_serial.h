@@ -35,13 +35,6 @@ INLINE void finish(Results* r, int width, int key, int end) {
   restart(r, width);
 }
 
-// The first row from start on that has another key, or end.
-INLINE long end_of_run(const Grouping* g, int key, long start, long end) {
-  if (g->keys == 0) return min(end_of(g, key), end);
-  while (start < end && g->keys[start] == key) start++;
-  return start;
-}
-
 // Takes whole rounds of LANES neighbours, as vectors, and returns how many elements that was.
 INLINE long take_rounds(Results* r, global const T* in, long count) {
   enum { LANES = 16 };

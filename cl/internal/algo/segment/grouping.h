@@ -27,9 +27,14 @@ INLINE long end_of(const Grouping* g, int key) {
   return key < g->segments ? index_at(g->offsets, g->wide, g->first + key + 1) : LONG_MAX;
 }
 
-// Whether a row has a key, given that an earlier row has.
-INLINE bool has_key(const Grouping* g, long row, int key) {
-  return g->keys != 0 ? g->keys[row] == key : row < end_of(g, key);
+// The first row from start on that has another key than the row before, or end. It is never below
+// start, even if the offsets are bad.
+INLINE long end_of_run(const Grouping* g, int key, long start, long end) {
+  if (g->keys == 0) return clamp(end_of(g, key), start, end);
+  if (g->keys[end - 1] == key) return end;
+#pragma nounroll
+  while (g->keys[start] == key) start++;
+  return start;
 }
 
 // The key of a row, which is not below least. It is usually that one or the next.

@@ -16,12 +16,14 @@ import (
 var files embed.FS
 
 const (
-	ownRows    = 16   // that an item of a GPU takes
-	groupBand  = 16   // the most columns of its group
-	serialRows = 1024 // the least of a chunk on a CPU
+	batch        = 16 // the rows that an item of a GPU loads together
+	mostBatches  = 4
+	itemsPerUnit = 2048
+	groupBand    = 32   // the most columns of its group
+	serialRows   = 1024 // the least of a chunk on a CPU
 )
 
-var source = engine.NewSource(files, "segment.cl", engine.Constants{"OWN_ROWS": ownRows})
+var source = engine.NewSource(files, "segment.cl", engine.Constants{"BATCH": batch})
 
 const (
 	badOffset     = "offset %[1]d is %[2]d, which is out of range for %[3]d rows"
@@ -69,7 +71,7 @@ func combineInto(c *engine.Call, k *engine.Kernel, out engine.View, isNew bool, 
 	layouts := []layout.Layout{c.Index(out, 0, 0).Layout, c.Index(rows, 0, 0).Layout}
 	dims := engine.AtLeastOne(layout.Merge(layout.Dims(layouts...)), len(layouts))
 	count, columns := rows.Shape[0], layout.Steps(dims)
-	band, bands, chunk := share(c.Target, dims)
+	band, bands, chunk := share(c.Target, count, dims)
 	chunks := engine.CeilDiv(count, chunk)
 
 	var ends, endKeys engine.View
@@ -87,13 +89,14 @@ func combineInto(c *engine.Call, k *engine.Kernel, out engine.View, isNew bool, 
 }
 
 // share is the columns of a group, how many groups cover all of them, and the rows of a group.
-func share(t engine.Target, columns []layout.Dim) (band, bands, chunk int) {
+func share(t engine.Target, rows int, columns []layout.Dim) (band, bands, chunk int) {
 	all, width := layout.Steps(columns), columns[0].Size
 	if t.Serial {
 		return t.Band(), all / width * engine.CeilDiv(width, t.Band()), max(t.Run()/width, serialRows)
 	}
 	band = min(engine.PowerOfTwoFrom(all), groupBand)
-	return band, engine.CeilDiv(all, band), engine.GroupItems / band * ownRows
+	batches := min(engine.PowerOfTwoFrom(rows*all/(t.Units*itemsPerUnit*batch)), mostBatches)
+	return band, engine.CeilDiv(all, band), engine.GroupItems / band * batches * batch
 }
 
 // memOf is a kernel's pointer, which is null for a view without memory.

@@ -12,17 +12,16 @@ typedef struct {
   INPUTS(AS_LOADED)
 } Loaded;
 
-#define AS_LOAD_ARRAY(name, type, element, view)                                            \
-  if (is_vector(quad, view)) {                                                              \
-    const QUAD_UNION(element) vector = {READ4(element, in.name, quad->at.of[view])};        \
-    FOR_LANES(lane) loaded->name[lane] = vector.each[lane];                                 \
-  } else {                                                                                  \
-    FOR_LANES(lane) loaded->name[lane] = READ(element, in.name, lane_in(quad, view, lane)); \
-  }
-#define AS_LOAD_SCALAR(name, type)
-INLINE void load_quad(Loaded* loaded, Inputs in, const Quad* quad){INPUTS(AS_LOAD)}
 #define AS_LANE_ARRAY(name, type, element, view) , CONVERT(element, type, loaded->name[lane])
 #define AS_LANE_SCALAR(name, type) , in.name
 INLINE T formula_in(const Loaded* loaded, Inputs in, int lane) {
   return formula(0 INPUTS(AS_LANE));
+}
+
+// The inputs with their pointers moved on to a place.
+#define AS_MOVED_ARRAY(name, type, element, view) in.name += at.of[view];
+#define AS_MOVED_SCALAR(name, type)
+INLINE Inputs inputs_from(Inputs in, Place at) {
+  INPUTS(AS_MOVED)
+  return in;
 }
