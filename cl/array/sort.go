@@ -30,9 +30,8 @@ func ArgSort[T Number](s *Scope, a *Array[T], opts ...OpOption) *Array[int32] {
 	v, o := c.Input(a.view()), readOptions(c, opts, optsOneAxis|optsDirection)
 	v, axis := o.alongOne(c, v)
 	c.Indexable(v.Shape[axis])
-	sorted := sort.Rows(c, sort.WithColumns(elementwise.Rows(c, v, axis)), o.has(optDescending))
-	c.Drop(sorted.Keys)
-	return result[int32](c, elementwise.FromRows(c, sorted.Values, v.Shape, axis))
+	order := sort.Order(c, elementwise.Rows(c, v, axis), o.has(optDescending))
+	return result[int32](c, elementwise.FromRows(c, order, v.Shape, axis))
 }
 
 // SortByKey is [Sort] for keys, and moves each value with its key. The two arrays have one shape.
@@ -55,8 +54,8 @@ func SortByKey[K, V Number](s *Scope, keys *Array[K], values *Array[V], opts ...
 // The axis has length k in both results, or its own length if that is less. Of equal elements the
 // one with the lower index comes first, and NaN comes last in either direction.
 //
-// For a k of up to 1024 it reads a long axis once, and needs little scratch memory. A larger k sorts
-// the axis, which takes other programs: give [Engine.Warm] such a k if requests will.
+// For a k of up to 1024 it needs little scratch memory. A larger k takes other programs: give
+// [Engine.Warm] such a k if requests will.
 // Options: [Axis], [AllAxes], [Ascending] for the smallest, [Descending].
 func TopK[T Number](s *Scope, a *Array[T], k int, opts ...OpOption) (*Array[T], *Array[int32]) {
 	c := s.call("top-k")

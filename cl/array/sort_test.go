@@ -10,6 +10,8 @@ import (
 	"unsafe"
 
 	"github.com/clgo-dev/clgo/cl/internal/algo/sort"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/internal/layout"
 	"github.com/clgo-dev/clgo/internal/check"
 )
@@ -68,21 +70,40 @@ func inOrder[T Number](t *testing.T, got, data []T, order []int32, length int) {
 	}
 }
 
+// eachSortMethod is eachStrategyIn. Where groups would merge all but the longest rows, it also runs
+// the test with their radix sort, unless -short makes that too slow for more than one long case.
+func eachSortMethod[T Number](t *testing.T, length int, test func(t *testing.T, s *Scope)) {
+	eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
+		test(t, begin(t, e))
+		own := e.inner.Target
+		if own.Serial || testing.Short() && (typeOf[T]() != dtype.Float32 || length < 1000) {
+			return
+		}
+		radix := "chunks"
+		if own.NVIDIA != 0 {
+			radix = "look-back"
+		}
+		defer func() { e.inner.Target = own }() // a new engine would compile everything again
+		e.inner.Target, _ = own.Forcing(radix)
+		t.Run(radix, func(t *testing.T) { test(t, begin(t, e)) })
+	})
+}
+
 // eachSortShape runs a test on matrices around the lengths where the method or the tile changes.
 // The direction alternates.
 func eachSortShape[T Number](t *testing.T, test func(t *testing.T, s *Scope, data []T, shape []int, direction OpOption, order []int32)) {
-	shapes := [][]int{{1, 0}, {0, 5}, {3, 1}, {700, 3}, {5, 64}, {5, 65}, {1, 2048}, {2, 2049}}
+	tile := sort.Tile(typeOf[T]())
+	shapes := [][]int{{1, 0}, {0, 5}, {3, 1}, {3, 8}, {2, 9}, {2, 65}, {1, tile + 1}}
 	if !testing.Short() {
-		shapes = append(shapes, [][]int{{40000, 2}, {9, 1000}, {3, 4096}, {2, 5121}, {1, 8193}, {1, sort.MinChunk}, {1, sort.MinChunk + 1},
+		shapes = append(shapes, [][]int{{700, 3}, {300, 16}, {257, 17}, {129, 18}, {90, 35}, {5, 64}, {9, 1000}, {3, tile / 2}, {3, tile/2 + 1},
+			{3, 4096}, {2, tile}, {2, 5121}, {1, 8193}, {2, 2 * tile}, {2, 2*tile + 1}, {1, sort.MinChunk}, {1, sort.MinChunk + 1},
 			{3, 40960}, {2, 40961}, {1, 200003}}...)
 	}
 	for i, shape := range shapes {
 		data, direction := sortInput[T](layout.Product(shape)), []OpOption{Ascending(), Descending()}[i%2]
 		order := stableOrder(data, shape[1], direction == Descending())
 		t.Run(fmt.Sprint(shape), func(t *testing.T) {
-			eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
-				test(t, begin(t, e), data, shape, direction, order)
-			})
+			eachSortMethod[T](t, shape[1], func(t *testing.T, s *Scope) { test(t, s, data, shape, direction, order) })
 		})
 	}
 }
@@ -122,6 +143,78 @@ func TestArgSortIsStable(t *testing.T) {
 func TestSortByKeyMovesValuesWithKeys(t *testing.T) {
 	t.Run("int32 and float32", testSortByKey[int32, float32])
 	t.Run("int64 and float64", testSortByKey[int64, float64])
+}
+
+// hardInputs are orders and ties that random data never has.
+var hardInputs = map[string]func(i int) float32{
+	"sorted":   func(i int) float32 { return float32(i) },
+	"equal":    func(int) float32 { return 3 },
+	"plateaus": func(i int) float32 { return float32(i / 1000) },
+	"sawtooth": func(i int) float32 { return float32(i % 257) },
+	"zeros":    func(i int) float32 { return math.Float32frombits(uint32(i%3) << 31) },
+	"mostly NaN": func(i int) float32 {
+		if i%4001 == 4000 {
+			return float32(math.Inf(i%2 - 1))
+		}
+		return math.Float32frombits(0x7fc00000 + uint32(i%5)<<31 + uint32(i))
+	},
+}
+
+func TestSortOfOrderedInput(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reaches no other kernels than random input does")
+	}
+	for name, element := range hardInputs {
+		for _, shape := range [][]int{{50, 100}, {1, 70001}} {
+			data := topKInput(layout.Product(shape), element)
+			for _, direction := range []OpOption{Ascending(), Descending()} {
+				order := stableOrder(data, shape[1], direction == Descending())
+				t.Run(fmt.Sprint(name, shape), func(t *testing.T) {
+					eachSortMethod[float32](t, shape[1], func(t *testing.T, s *Scope) {
+						a := From(s, data, shape...)
+						same(t, read(t, s, ArgSort(s, a, direction)), order)
+						inOrder(t, read(t, s, Sort(s, a, direction)), data, order, shape[1])
+					})
+				})
+			}
+		}
+	}
+}
+
+// testSearchSorted uses tables and counts of values around the sizes of the tree.
+func testSearchSorted[T Number](t *testing.T) {
+	precedes := func(a, b T) bool { return a < b || math.IsNaN(float64(b)) && !math.IsNaN(float64(a)) }
+	sizes := [][2]int{{0, 5}, {1, 5}, {2, 1}, {1000, 3}, {1025, 1500}}
+	if !testing.Short() {
+		sizes = append(sizes, [][2]int{{1024, 5000}, {2048, 300001}, {2049, 300001}, {70001, 300001}}...)
+	}
+	for _, size := range sizes {
+		unsorted, values := sortInput[T](size[0]), sortInput[T](size[1])
+		var table []T
+		for _, i := range stableOrder(unsorted, len(unsorted), false) {
+			table = append(table, unsorted[i])
+		}
+		copy(values[1:], unsorted)
+		firstWhere := func(holds func(element, value T) bool) []int32 {
+			return topKInput(len(values), func(i int) int32 {
+				place, _ := slices.BinarySearchFunc(table, values[i], func(element, value T) int { return engine.Bit(holds(element, value)) - 1 })
+				return int32(place)
+			})
+		}
+		left := firstWhere(func(element, value T) bool { return !precedes(element, value) })
+		right := firstWhere(func(element, value T) bool { return precedes(value, element) })
+		eachStrategyIn[T](t, func(t *testing.T, e *Engine) {
+			s := begin(t, e)
+			a, b := From(s, table), From(s, values)
+			same(t, read(t, s, SearchSorted(s, a, b)), left)
+			same(t, read(t, s, SearchSorted(s, a, b, Right())), right)
+		})
+	}
+}
+
+func TestSearchSortedFindsBothEndsOfTies(t *testing.T) {
+	t.Run("float32", testSearchSorted[float32])
+	t.Run("uint64", testSearchSorted[uint64])
 }
 
 func TestSortOfAViewLeavesTheInputAlone(t *testing.T) {

@@ -64,6 +64,7 @@ func checkTopK[T Number](t *testing.T, e *Engine, data []T, rows int, ks ...int)
 				}
 				same(t, gotIndices, wantIndices)
 				same(t, gotTop, wantTop)
+				check.Equal(t, check.SameBits(gotTop, wantTop), true)
 			}
 		}
 	})
@@ -81,41 +82,38 @@ func TestTopKAroundThresholds(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		random := rand.New(rand.NewPCG(1, 2))
 		normal := func(int) float32 { return float32(random.NormFloat64()) }
-		for _, length := range []int{0, 1, 2, 64, 65, 512, 513} {
-			checkTopK(t, e, topKInput(2*length, normal), 2, 0, 1, 7, 256, 1024)
+		for _, length := range []int{0, 1, 8, 9, 65, 513} {
+			checkTopK(t, e, topKInput(2*length, normal), 2, 0, 1, 18, 1024)
 		}
 		if testing.Short() {
 			checkTopK(t, e, topKInput(2*8193, normal), 2, 10)
-			checkTopK(t, e, topKInput(4097, normal), 1, 257)
+			checkTopK(t, e, topKInput(4353, normal), 1, 257)
+			checkTopK(t, e, topKInput(16385, normal), 1, 257)
 			return
 		}
-		for _, length := range []int{2048, 2049, 4097, 8192, 8193, 131072, 131073} {
-			checkTopK(t, e, topKInput(2*length, normal), 2, 1, 10, 64, 65, 256, 257, 1024)
+		for _, length := range []int{2560, 2561, 4352, 4353, 8192, 8193, 16384, 16385, 131072, 131073} {
+			checkTopK(t, e, topKInput(2*length, normal), 2, 1, 17, 64, 65, 128, 129, 1024)
 		}
-		checkTopK(t, e, topKInput(1<<21+77, normal), 1, 1, 10, 100, 1024)
+		checkTopK(t, e, topKInput(1<<21+77, normal), 1, 1, 10, 100, 256, 257, 1024)
 		checkTopK(t, e, topKInput(40001*5, normal), 40001, 3)
+		checkTopK(t, e, topKInput(1001*100, normal), 1001, 8, 35)
 	})
 }
 
 func TestTopKOfOrderedInput(t *testing.T) {
-	n, ks := large(200003), []int{1, 100, 1024}
+	n, ks := large(200003), []int{1, 100, 1024, 5000}
 	if testing.Short() {
 		ks = []int{20}
 	}
-	for name, element := range map[string]func(int) float32{
-		"sorted":   func(i int) float32 { return float32(i) },
-		"equal":    func(int) float32 { return 3 },
-		"plateaus": func(i int) float32 { return float32(i / 1000) },
-		"sawtooth": func(i int) float32 { return float32(i % 257) },
-		"mostly NaN": func(i int) float32 {
-			if i%4001 == 4000 {
-				return float32(math.Inf(i%2 - 1))
-			}
-			return float32(math.NaN())
-		},
-	} {
+	for name, element := range hardInputs {
 		t.Run(name, func(t *testing.T) {
-			eachStrategy(t, func(t *testing.T, e *Engine) { checkTopK(t, e, topKInput(n, element), 1, ks...) })
+			eachStrategy(t, func(t *testing.T, e *Engine) {
+				checkTopK(t, e, topKInput(n, element), 1, ks...)
+				if !testing.Short() {
+					checkTopK(t, e, topKInput(3*9000, element), 3, ks...)
+					checkTopK(t, e, topKInput(9*1000, element), 9, ks...)
+				}
+			})
 		})
 	}
 }
@@ -128,7 +126,7 @@ func topKOfExtremes[T Number](special ...T) func(*testing.T) {
 		for i := range 4 * len(special) {
 			data[random.IntN(len(data))] = special[i%len(special)]
 		}
-		eachStrategyIn[T](t, func(t *testing.T, e *Engine) { checkTopK(t, e, data, 1, 30) })
+		eachStrategyIn[T](t, func(t *testing.T, e *Engine) { checkTopK(t, e, data, 1, 30, 300) })
 	}
 }
 
@@ -151,11 +149,11 @@ func TestTopKKeepsTheSignOfZero(t *testing.T) {
 	})
 }
 
-func TestTopKSortsForALargeK(t *testing.T) {
+func TestTopKOfALargeK(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		random := rand.New(rand.NewPCG(5, 6))
 		for _, length := range []int{0, 5, large(40001) / 2} {
-			checkTopK(t, e, randomInts[float32](random, 2*length), 2, topk.MaxSelected+1, math.MaxInt)
+			checkTopK(t, e, randomInts[float32](random, 2*length), 2, topk.MaxSelected+1, 4353, math.MaxInt)
 		}
 	})
 }

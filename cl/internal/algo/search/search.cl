@@ -1,23 +1,79 @@
-// A binary search for each of n values. A work-item takes RUN of them.
+// A binary search for each of n values. Its first levels are a tree of evenly spaced keys in fast
+// memory, and the others read the vector. Every search takes the same steps, so a serial
+// work-item runs LANES of them side by side, and their loads overlap.
 #include "key.h"
 #include "walk.h"
 
+#define LANES (SERIAL ? 64 : 1)
+#define FOR_LANES(lane) for (int lane = 0; lane < LANES; lane++)
+
+// The sorted vector. Its last element stands in for those past it.
+typedef struct {
+  global const T* values;
+  long stride;
+  uint last;
+} Table;
+
+INLINE Key key_at(const Table* table, uint i) {
+  return key_of(table->values[min(i, table->last) * table->stride], false);
+}
+
+// The children of node i are 2i and 2i + 1. The nodes cut the table into gaps, each node being the
+// last element of one.
+INLINE void plant_tree(local Key* tree, const Table* table, int levels, uint gap) {
+  for (uint node = 1 + get_local_id(0); node < 1u << levels; node += ITEMS) {
+    const int level = 31 - clz(node);
+    const uint gaps = (2 * (node - (1u << level)) + 1) << (levels - 1 - level);
+    tree[node] = key_at(table, gaps * gap - 1);
+  }
+}
+
+// A group takes every so many batches of ITEMS × LANES values.
 GROUP(ITEMS)
 search(long n, WALK_PARAMETERS, global int* out, global const T* values, global const T* sorted,
-       long offset, long stride, int length, int right) {
-  FOR_EACH(task, (n + RUN - 1) / RUN) {
-    const Walk walk = WALK;
-    for (long i = task * RUN; i < min((task + 1) * RUN, n); i++) {
-      const Key wanted = key_of(values[seek(&walk, walk.start, 0, rank, i).of[0]], false);
-      int low = 0, high = length;
-      while (low < high) {
-        const int middle = low + (high - low) / 2;
-        const Key key = key_of(sorted[offset + middle * stride], false);
-        const bool before = key < wanted || (right && key == wanted);
-        low = before ? middle + 1 : low;
-        high = before ? high : middle;
+       long offset, long stride, int length, int right, int levels, uint gap) {
+  local Key tree[1 << MAX_LEVELS];
+  const Walk walk = WALK;
+  const Table table = {sorted + offset, stride, length - 1};
+  const Key last = length > 0 ? key_at(&table, table.last) : 0;
+  plant_tree(tree, &table, levels, gap);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const long batch = ITEMS * LANES;
+  for (long first = get_group_id(0) * batch + get_local_id(0); first < n;
+       first += get_num_groups(0) * batch) {
+    T own[LANES];
+    if (rank == 1) {
+      FOR_LANES(lane)
+      own[lane] = values[offset_0 + min(first + lane * ITEMS, n - 1) * strides_0.s0];
+    } else {
+      FOR_LANES(lane) {
+        own[lane] =
+            values[seek(&walk, walk.start, 0, rank, min(first + lane * ITEMS, n - 1)).of[0]];
       }
-      out[i] = low;
+    }
+
+    // The keys below a bound come before the value.
+    Key bounds[LANES];
+    uint places[LANES];
+    FOR_LANES(lane) {
+      bounds[lane] = key_of(own[lane], false) + right;
+      places[lane] = 1;
+    }
+    for (int level = 0; level < levels; level++) {
+      FOR_LANES(lane) places[lane] = 2 * places[lane] + (tree[places[lane]] < bounds[lane]);
+    }
+    FOR_LANES(lane) places[lane] = (places[lane] - (1u << levels)) * gap;
+    for (uint choices = gap; choices > 1; choices -= choices / 2) {
+      const uint step = choices / 2;
+      FOR_LANES(lane) {
+        places[lane] += key_at(&table, places[lane] + step - 1) < bounds[lane] ? step : 0;
+      }
+    }
+    FOR_LANES(lane) {
+      const Key key = bounds[lane] - right;
+      const uint place = (right ? key >= last : key > last) ? length : places[lane];
+      if (first + lane * ITEMS < n) out[first + lane * ITEMS] = place;
     }
   }
 }

@@ -1,11 +1,10 @@
-// Package sort is a stable sort of the rows of a matrix, in the order of key.h. Short rows are
-// sorted whole, and longer ones by a radix sort, a byte at a time.
+// Package sort is a stable sort of the rows of a matrix, in the order of key.h. It merges, or for
+// the longest rows it is a radix sort, a byte at a time.
 package sort
 
 import (
 	"embed"
 	"math/bits"
-	"strconv"
 
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
@@ -14,21 +13,6 @@ import (
 
 //go:embed *.cl *.h
 var files embed.FS
-
-const (
-	radixBits      = 8
-	radix          = 1 << radixBits // also engine.GroupItems, since a group has an item for each digit
-	serialShortRow = 64
-	groupShortRow  = 2048
-
-	// MinChunk is enough elements that their digit counts take little memory and time beside them.
-	MinChunk = 1 << 15
-)
-
-var (
-	serialSource = engine.NewSource(files, "sort_serial.cl", engine.Constants{"RADIX_BITS": radixBits, "SHORT_ROW": serialShortRow})
-	groupsSource = engine.NewSource(files, "sort_groups.cl", engine.Constants{"RADIX_BITS": radixBits, "SHORT_ROW": groupShortRow})
-)
 
 // Pairs is a packed matrix of keys and what moves with them: nothing if Values has no type, and the
 // keys' columns if it has a type but no memory.
@@ -45,26 +29,39 @@ type job struct {
 	in, out     Pairs
 	rows, width int
 	descending  bool
-	places      int // how many of a key's low bytes can differ
+	onlyValues  bool // whether a strategy may leave the sorted keys out
+	places      int  // how many of a key's low bytes can differ
 }
 
 var algorithm = engine.Algorithm[kind, *job]{Name: "sort", Strategies: []engine.Strategy[kind, *job]{
+	{Name: "merging", Serves: engine.OnGroups[kind], Suits: suitsMerging, Programs: mergePrograms, Run: byMerging},
 	{
 		Name:   "look-back",
 		Serves: engine.OnNVIDIA[kind],
-		Suits:  func(_ engine.Target, j *job) bool { return j.width > MinChunk },
 		Programs: func(t engine.Target, k kind) []engine.Program {
-			return append(programs(t, k), elementwise.FillProgram(dtype.Uint64))
+			return append(radixPrograms(t, k), elementwise.FillProgram(dtype.Uint64))
 		},
 		Run: bySweeps,
 	},
-	{Name: engine.Groups, Serves: engine.OnGroups[kind], Programs: programs, Run: onGroups},
-	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: programs, Run: serially},
+	{
+		Name:     "chunks",
+		Serves:   func(t engine.Target, _ kind) bool { return !t.Serial && t.NVIDIA == 0 },
+		Programs: radixPrograms,
+		Run:      byChunks,
+	},
+	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: radixPrograms, Run: serially},
 }}
 
 // Rows returns new arrays in which each row is sorted.
 func Rows(c *engine.Call, in Pairs, descending bool) Pairs {
 	return run(c, &job{in: in, descending: descending, places: in.Keys.Type.Size()})
+}
+
+// Order returns the columns of each row's keys in sorted order, as int32.
+func Order(c *engine.Call, keys engine.View, descending bool) engine.View {
+	sorted := run(c, &job{in: WithColumns(keys), descending: descending, onlyValues: true, places: keys.Type.Size()})
+	c.Drop(sorted.Keys)
+	return sorted.Values
 }
 
 // SmallKeys is Rows in rising order for unsigned keys of at most largest, which need fewer passes.
@@ -77,9 +74,14 @@ func Programs(t engine.Target, key, value dtype.Type) []engine.Program {
 	return algorithm.Programs(t, kind{key, value})
 }
 
-func run(c *engine.Call, j *job) Pairs {
+// describe fills in what follows from the input.
+func (j *job) describe() {
 	j.kind = kind{j.in.Keys.Type, j.in.Values.Type}
 	j.rows, j.width = j.in.Keys.Shape[0], j.in.Keys.Shape[1]
+}
+
+func run(c *engine.Call, j *job) Pairs {
+	j.describe()
 	if j.in.Values.Type != dtype.None && j.in.Values.Block == nil {
 		c.Indexable(j.width)
 	}
@@ -96,62 +98,48 @@ func allocLike(c *engine.Call, p Pairs) Pairs {
 	return out
 }
 
-func programs(t engine.Target, k kind) []engine.Program { return []engine.Program{k.program(t)} }
-
-// program holds the kernels for every length.
-func (k kind) program(t engine.Target) engine.Program {
-	p := engine.Program{Source: serialSource, T: k.key}
+// program is a file's kernels for this kind, which serve every length.
+func (k kind) program(source *engine.Source, macros string) engine.Program {
+	p := engine.Program{Source: source, T: k.key, Macros: macros}
 	if k.value != dtype.None {
 		p.U = k.value.Bits()
-	}
-	if !t.Serial {
-		p.Source, p.Macros = groupsSource, "PER_ITEM="+strconv.Itoa(k.perItem(t))
 	}
 	return p
 }
 
-// perItem is how many elements of a tile a work-item holds in registers. The numbers for
-// 32 bits were timed on an H100, and neighbouring numbers differ by up to a quarter.
-func (k kind) perItem(t engine.Target) int {
-	switch {
-	case t.NVIDIA == 0:
-		return 8
-	case k.key.Size() == 8 || k.value.Size() == 8:
-		return 16
-	case k.value != dtype.None:
-		return 20
+// inPasses runs passes that write to scratch and to out in turn, and the last to out.
+func (j *job) inPasses(c *engine.Call, passes int, pass func(number int, from, to Pairs)) {
+	targets := [2]Pairs{j.out}
+	if passes > 1 {
+		targets[1] = allocLike(c, j.in)
 	}
-	return 32
+	from := j.in
+	for number := range passes {
+		to := targets[(passes-1-number)%2]
+		pass(number, from, to)
+		from = to
+	}
+	c.Drop(targets[1].Keys, targets[1].Values)
 }
 
 // args is the arguments for SORT_PARAMETERS in sort.h, and any that follow them.
 func (j *job) args(tasks int, from, to Pairs, more ...any) []any {
-	return append([]any{tasks, from.Keys.Mem, from.Keys.Offset, from.valueArg(), from.Values.Offset,
-		to.Keys.Mem, to.valueArg(), j.width, engine.Bit(j.descending)}, more...)
+	return append([]any{tasks, from.Keys.Mem, from.Keys.Offset, pointer(from.Values), from.Values.Offset,
+		pointer(to.Keys), pointer(to.Values), j.width, engine.Bit(j.descending)}, more...)
 }
 
-// valueArg is the values as a kernel argument, which may be a null pointer.
-func (p Pairs) valueArg() any {
-	if p.Values.Block == nil {
+// pointer is a view as a kernel argument, which is null if it has no memory.
+func pointer(v engine.View) any {
+	if v.Block == nil {
 		return nil
 	}
-	return p.Values.Mem
+	return v.Mem
 }
 
 func serially(c *engine.Call, j *job) {
 	if j.width > serialShortRow {
-		byChunks(c, j)
+		bySerialChunks(c, j)
 	} else if j.width > 0 {
-		c.LaunchItems(c.Kernels(j.program(c.Target))["sort_short_rows"], j.rows, j.args(j.rows, j.in, j.out)...)
-	}
-}
-
-func onGroups(c *engine.Call, j *job) {
-	if j.width > groupShortRow {
-		byChunks(c, j)
-	} else if j.width > 0 {
-		widthBits := bits.Len(uint(j.width - 1))
-		groups := engine.CeilDiv(j.rows, groupShortRow>>widthBits)
-		c.Launch(c.Kernels(j.program(c.Target))["sort_short_rows"], groups, j.args(j.rows, j.in, j.out, widthBits)...)
+		c.LaunchItems(c.Kernels(j.radixProgram(c.Target))["sort_short_rows"], j.rows, j.args(j.rows, j.in, j.out)...)
 	}
 }

@@ -15,6 +15,10 @@
 #define Value uint
 #endif
 
+// A value that no other comes after.
+#define LAST_VALUE(descending) \
+  (IS_FLOAT(T) ? PASTE(as_, T)(LAST_KEY) : (descending) ? LOWEST : HIGHEST)
+
 // Where values is null, the value of a key is its column.
 #define SORT_PARAMETERS                                                              \
   long tasks, global const T *keys, long keys_offset, global const Value *values,    \

@@ -3,55 +3,44 @@
 // are warps on NVIDIA. A team takes consecutive keys, one for each lane at a time, and ranks each
 // among those with the same digit. Sums over the teams and the digits turn ranks into slots.
 #pragma once
-#include "sort.h"
+#include "sort_group.h"
 #if NVIDIA
 #include "sort_ptx.h"
 #endif
 
 #define TEAM 32
 #define TEAMS (RADIX / TEAM)
-#define TILE (RADIX * PER_ITEM)
 
-#define ITEM ((uint)get_local_id(0))
 #define OWN_LANE (ITEM % TEAM)
 #define OWN_TEAM (ITEM / TEAM)
 
-// Loops over a work-item's keys. Unrolling keeps them in registers, but PoCL compiles it slowly.
-#if NVIDIA
-#define FOR_OWN(i) _Pragma("unroll") for (int i = 0; i < PER_ITEM; i++)
-#else
-#define FOR_OWN(i) _Pragma("nounroll") for (int i = 0; i < PER_ITEM; i++)
-#endif
-
 typedef struct {
   union {
-    uint lanes[TEAMS][RADIX];  // a bit for each lane whose key has the digit
+    uint lanes[2][TEAMS][RADIX];  // a bit for each lane whose key has the digit
     T keys[TILE];
     Value values[TILE];
   } stage;
   ushort counts[TEAMS][RADIX];  // of keys, and then the slot of the first of them
-  long shifts[RADIX];           // from a slot to its column in the output
-  uint sums[RADIX], team_sums[TEAMS];
+  union {
+    uint sum[RADIX];
+    long shift[RADIX];  // from a slot to its column in the output
+  } by_digit;
+  uint team_sums[TEAMS];
 } Shared;
+
+// Whether a key's digit waits above its rank, in one register. Otherwise it is worked out again,
+// which measured a little faster for integers on NVIDIA.
+#define PACKS_DIGITS (IS_FLOAT(T) || NVIDIA == 0)
+#define RANK_BITS 16
 
 // What one work-item holds of a tile.
 typedef struct {
   long start;
   uint size;  // past which the tile is padded with keys that come last
   T keys[PER_ITEM];
-  uint slots[PER_ITEM];
+  uint slots[PER_ITEM];    // ranks, until the keys are staged
   uint count, first_slot;  // of the work-item's digit
 } Tile;
-
-INLINE void group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
-
-INLINE void team_barrier(void) {
-#if NVIDIA
-  warp_barrier();
-#else
-  group_barrier();
-#endif
-}
 
 // The sum of the values of the work-items before this one.
 INLINE uint sum_before(local Shared* shared, uint value) {
@@ -63,9 +52,9 @@ INLINE uint sum_before(local Shared* shared, uint value) {
     if (OWN_LANE >= distance) sum += below;
   }
 #else
-  shared->sums[ITEM] = value;
+  shared->by_digit.sum[ITEM] = value;
   group_barrier();
-  for (uint item = ITEM - OWN_LANE; item < ITEM; item++) sum += shared->sums[item];
+  for (uint item = ITEM - OWN_LANE; item < ITEM; item++) sum += shared->by_digit.sum[item];
 #endif
   if (OWN_LANE == TEAM - 1) shared->team_sums[OWN_TEAM] = sum;
   group_barrier();
@@ -73,38 +62,51 @@ INLINE uint sum_before(local Shared* shared, uint value) {
   return sum - value;
 }
 
+// Replaces each of RADIX counts with the column where the first key with that digit goes.
+GROUP(RADIX) counts_to_starts(long tasks, global ulong* counts) {
+  local ulong all[RADIX];
+  global ulong* own = counts + get_group_id(0) * RADIX + ITEM;
+  all[ITEM] = *own;
+  group_barrier();
+  ulong column = 0;
+  UNROLLED_BY_4 for (uint digit = 0; digit < ITEM; digit++) column += all[digit];
+  *own = column;
+}
+
 // Where in the tile a work-item's key i comes from.
 INLINE uint source_of(int i) { return (OWN_TEAM * PER_ITEM + i) * TEAM + OWN_LANE; }
 
-// A bit for each lane of the team that has the same digit. The portable form must be undone by
-// clearing the digit's word.
-INLINE uint peers_of(local Shared* shared, uint digit) {
+// How many keys with this digit the team has seen before a work-item's key i. Its peers are the
+// lanes whose key i has the same digit.
 #if NVIDIA
+INLINE uint rank_in_team(local Shared* shared, uint digit, int i) {
+  local ushort* count = &shared->counts[OWN_TEAM][digit];
   uint peers = ~0u;
 #pragma unroll
   for (int bit = 0; bit < RADIX_BITS; bit++) peers &= warp_agree(digit, 1u << bit);
-  return peers;
-#else
-  local uint* lanes = &shared->stage.lanes[OWN_TEAM][digit];
-  atomic_or(lanes, 1u << OWN_LANE);
-  team_barrier();
-  return *lanes;
-#endif
-}
-
-// How many keys with this digit the team has seen before this one.
-INLINE uint rank_in_team(local Shared* shared, uint digit) {
-  local ushort* count = &shared->counts[OWN_TEAM][digit];
-  const uint peers = peers_of(shared, digit);
   const uint seen = *count, below = popcount(peers & ((1u << OWN_LANE) - 1));
-  team_barrier();
-  if (below == 0) {
-    *count = seen + popcount(peers);
-    if (NVIDIA == 0) shared->stage.lanes[OWN_TEAM][digit] = 0;
-  }
-  team_barrier();
+  warp_barrier();
+  if (below == 0) *count = seen + popcount(peers);
+  warp_barrier();
   return seen + below;
 }
+#else
+// Two sets of words take turns, so that one can be cleared while the other is filled.
+INLINE uint rank_in_team(local Shared* shared, uint digit, int i) {
+  local ushort* count = &shared->counts[OWN_TEAM][digit];
+  local uint* lanes = &shared->stage.lanes[i % 2][OWN_TEAM][digit];
+  atomic_or(lanes, 1u << OWN_LANE);
+  group_barrier();
+  const uint peers = *lanes;
+  const uint seen = *count, below = popcount(peers & ((1u << OWN_LANE) - 1));
+  group_barrier();
+  if (below == 0) {
+    *count = seen + popcount(peers);
+    *lanes = 0;
+  }
+  return seen + below;
+}
+#endif
 
 // Loads the keys from start up to at most end, ranks them, and counts each digit.
 INLINE void rank_tile(local Shared* shared, Tile* tile, const Row* row, long start, long end,
@@ -112,14 +114,17 @@ INLINE void rank_tile(local Shared* shared, Tile* tile, const Row* row, long sta
   tile->start = start;
   tile->size = min(end - start, (long)TILE);
   global const T* keys = row->keys + start;
-  const T padding = IS_FLOAT(T) ? PASTE(as_, T)(LAST_KEY) : row->descending ? LOWEST : HIGHEST;
+  const T padding = LAST_VALUE(row->descending);
   FOR_OWN(i) tile->keys[i] = source_of(i) < tile->size ? keys[source_of(i)] : padding;
   for (int team = 0; team < TEAMS; team++) {
-    if (NVIDIA == 0) shared->stage.lanes[team][ITEM] = 0;
+    if (NVIDIA == 0) shared->stage.lanes[0][team][ITEM] = shared->stage.lanes[1][team][ITEM] = 0;
     shared->counts[team][ITEM] = 0;
   }
   group_barrier();
-  FOR_OWN(i) tile->slots[i] = rank_in_team(shared, digit_of(row, tile->keys[i], place));
+  FOR_OWN(i) {
+    const uint digit = digit_of(row, tile->keys[i], place);
+    tile->slots[i] = rank_in_team(shared, digit, i) + (PACKS_DIGITS ? digit << RANK_BITS : 0);
+  }
   group_barrier();
   tile->count = 0;
   for (int team = 0; team < TEAMS; team++) tile->count += shared->counts[team][ITEM];
@@ -136,7 +141,9 @@ INLINE void stage_tile(local Shared* shared, Tile* tile, const Row* row, int pla
   }
   group_barrier();
   FOR_OWN(i) {
-    tile->slots[i] += shared->counts[OWN_TEAM][digit_of(row, tile->keys[i], place)];
+    const uint word = tile->slots[i], rank = PACKS_DIGITS ? word % (1 << RANK_BITS) : word;
+    const uint digit = PACKS_DIGITS ? word >> RANK_BITS : digit_of(row, tile->keys[i], place);
+    tile->slots[i] = shared->counts[OWN_TEAM][digit] + rank;
     shared->stage.keys[tile->slots[i]] = tile->keys[i];
   }
 }
@@ -144,7 +151,7 @@ INLINE void stage_tile(local Shared* shared, Tile* tile, const Row* row, int pla
 // Writes the staged keys, and then their values. The run of the work-item's digit starts at column.
 INLINE void write_tile(local Shared* shared, const Tile* tile, const Row* row, long column,
                        int place) {
-  shared->shifts[ITEM] = column - tile->first_slot;
+  shared->by_digit.shift[ITEM] = column - tile->first_slot;
   group_barrier();
 #if HAS_VALUES
   // These loads are in flight while the keys are written.
@@ -156,7 +163,7 @@ INLINE void write_tile(local Shared* shared, const Tile* tile, const Row* row, l
     const uint slot = i * RADIX + ITEM;
     const T key = shared->stage.keys[slot];
     digits[i] = digit_of(row, key, place);
-    if (slot < tile->size) row->keys_out[shared->shifts[digits[i]] + slot] = key;
+    if (slot < tile->size) row->keys_out[shared->by_digit.shift[digits[i]] + slot] = key;
   }
 #if HAS_VALUES
   group_barrier();
@@ -165,7 +172,7 @@ INLINE void write_tile(local Shared* shared, const Tile* tile, const Row* row, l
   FOR_OWN(i) {
     const uint slot = i * RADIX + ITEM;
     if (slot < tile->size)
-      row->values_out[shared->shifts[digits[i]] + slot] = shared->stage.values[slot];
+      row->values_out[shared->by_digit.shift[digits[i]] + slot] = shared->stage.values[slot];
   }
 #endif
 }

@@ -3,9 +3,11 @@
 // each block, takes the top k of those by the same method, and then selects among only those k
 // blocks. Rows are read once in full, whatever their order.
 #include "topk.h"
+#if SERIAL
 #include "topk_heap.h"
-#if !SERIAL
+#else
 #include "topk_group.h"
+#include "topk_radix.h"
 #endif
 
 // A block is 1 << shift elements. The last of a row may be short.

@@ -19,7 +19,7 @@ const (
 	// MaxDirectRow is the longest row that is never divided into blocks.
 	MaxDirectRow = 8192
 
-	maxHeapRow = 64 // the longest row that one work-item takes on a device with groups
+	maxSortedRow = 2560 // on a device with groups, the longest row that is sorted however small k is
 
 	// A block has 1 << shift elements.
 	minShift = 5
@@ -29,7 +29,7 @@ const (
 	blocksPerRun = 64   // the blocks in which a serial work-item does
 )
 
-var source = engine.NewSource(files, "topk.cl", engine.Constants{"MAX_SELECTED": MaxSelected, "TILE": tile, "BLOCKS_PER_RUN": blocksPerRun})
+var source = engine.NewSource(files, "topk.cl", engine.Constants{"MAX_SELECTED": MaxSelected, "TILE": tile, "DIGIT_BITS": digitBits, "BLOCKS_PER_RUN": blocksPerRun})
 
 type kind struct {
 	t     dtype.Type
@@ -46,6 +46,17 @@ type job struct {
 }
 
 var algorithm = engine.Algorithm[kind, *job]{Name: "top-k", Strategies: []engine.Strategy[kind, *job]{
+	{
+		Name:   engine.Groups,
+		Serves: engine.OnGroups[kind],
+		Programs: func(t engine.Target, k kind) []engine.Program {
+			if k.large {
+				return append(sort.Programs(t, k.t, dtype.Int32), k.program())
+			}
+			return []engine.Program{sort.TileProgram(k.t), k.program()}
+		},
+		Run: onGroups,
+	},
 	{
 		Name:     "selecting",
 		Serves:   func(_ engine.Target, k kind) bool { return !k.large },
@@ -72,6 +83,33 @@ func Rows(c *engine.Call, rows engine.View, k int, descending bool) (top, indice
 }
 
 func (k kind) program() engine.Program { return engine.Program{Source: source, T: k.t} }
+
+// suitsPool reports whether topk_group.h is the fastest way. Its sorts of the pool are cheap only
+// for a small k, and a large one makes up for them by reading a very long row only once.
+func (j *job) suitsPool() bool {
+	length := j.rows.Shape[1]
+	if j.k <= engine.GroupItems/2 {
+		return length > maxSortedRow
+	}
+	return j.k <= MaxSelected && length >= 16*j.k*j.k
+}
+
+// onGroups sorts short rows, and selects from longer ones.
+func onGroups(c *engine.Call, j *job) {
+	count, length := j.rows.Shape[0], j.rows.Shape[1]
+	if j.suitsPool() {
+		j.top, j.indices = j.bySelection(c, j.rows)
+		return
+	}
+	j.top, j.indices = c.Alloc(j.t, count, j.k), c.Alloc(dtype.Int32, count, j.k)
+	switch {
+	case j.top.Len() == 0:
+	case length <= sort.Tile(j.t):
+		sort.InTiles(c, sort.WithColumns(j.rows), sort.Pairs{Keys: j.top, Values: j.indices}, j.descending)
+	default:
+		j.byCounting(c)
+	}
+}
 
 // blockShift chooses the size of blocks, or is zero if a row is too short to gain from them. It
 // balances the two selections that follow: among all blocks, and among the elements of k blocks.
@@ -101,7 +139,7 @@ func (j *job) bySelection(c *engine.Call, rows engine.View) (top, indices engine
 		bests, blocks := j.bySelection(c, j.bestOfBlocks(c, kernels["best_of_blocks"], rows, shift))
 		args = append(args, bests.Mem, blocks.Mem)
 	}
-	if c.Serial || length <= maxHeapRow {
+	if c.Serial {
 		c.LaunchItems(kernels["select_by_heap"], count, args...)
 	} else {
 		c.Launch(kernels["select_by_group"], count, args...)

@@ -2,17 +2,6 @@
 #pragma once
 #include "key.h"
 
-// A value that has this key.
-T value_of(Key key, bool descending) {
-  const Key rising = descending ? ~key : key;
-#if IS_FLOAT(T)
-  if (key == LAST_KEY) return NAN;
-  return PASTE(as_, T)(rising >= KEY_SIGN ? rising - KEY_SIGN : (KEY_SIGN - rising) | KEY_SIGN);
-#else
-  return PASTE(as_, T)(rising ^ ((T)-1 < 0 ? KEY_SIGN : 0));
-#endif
-}
-
 // An element's place in the order. No two elements of a row share one.
 typedef struct {
   Key key;

@@ -19,3 +19,19 @@ Key key_of(T value, bool descending) {
   return ((Key)value ^ ((T)-1 < 0 ? KEY_SIGN : 0)) ^ flip;
 #endif
 }
+
+// A value that has this key.
+T value_of(Key key, bool descending) {
+  const Key rising = descending ? ~key : key;
+#if IS_FLOAT(T)
+  if (key == LAST_KEY) return NAN;
+  return PASTE(as_, T)(rising >= KEY_SIGN ? rising - KEY_SIGN : (KEY_SIGN - rising) | KEY_SIGN);
+#else
+  return PASTE(as_, T)(rising ^ ((T)-1 < 0 ? KEY_SIGN : 0));
+#endif
+}
+
+// Whether values with different bits have this key, as the zeros do, and the NaNs.
+bool is_shared(Key key, bool descending) {
+  return IS_FLOAT(T) && (key == LAST_KEY || key == key_of(0, descending));
+}

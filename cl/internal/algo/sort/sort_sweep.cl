@@ -2,7 +2,6 @@
 // digit counts of its tile, and adds up those of earlier tiles until it meets one that already
 // knows where its runs end. Tiles are handed out by ticket, so a group waits only for groups that
 // run.
-#pragma once
 #include "sort_tile.h"
 
 // Adds the digits of one chunk to counts, which is rows × PLACES × RADIX.
@@ -54,10 +53,11 @@ INLINE ulong look_back(global const ulong* report, int place) {
   return column;
 }
 
-// progress starts as zeros: RADIX words that hold a ticket counter for each place, and then RADIX
-// reports for each of the rows × tiles tasks.
+// The words after the starts begin as zeros: RADIX that hold a ticket counter for each place, and
+// then RADIX reports for each of the rows × tiles tasks.
 GROUP(RADIX)
-sweep(SORT_PARAMETERS, int place, uint tiles, global const ulong* starts, global ulong* progress) {
+sweep(SORT_PARAMETERS, int place, uint tiles, global ulong* starts, long starts_size) {
+  global ulong* progress = starts + starts_size;
   local Shared shared;
   local uint ticket;
   if (ITEM == 0) ticket = atomic_inc((global uint*)&progress[place]);
