@@ -84,14 +84,15 @@ func (q *CommandQueue) launch(k *Kernel, r *Range, after []*Event, flags uint32,
 	var packed []core.Arg
 	var blob []byte
 	if flags&core.LaunchStored == 0 {
-		if packed = argRoom[:]; len(args) > len(argRoom) {
-			packed = new([32]core.Arg)[:] // on the stack too, and cleared only when it is needed
+		packed, blob = argRoom[:], blobRoom[:0]
+		if len(args) > len(argRoom) { // these are on the stack too, and cleared only when they are needed
+			packed, blob = new([32]core.Arg)[:], new([384]byte)[:0]
 		}
 		if len(args) > len(packed) {
 			packed = make([]core.Arg, len(args))
 		}
 		packed = packed[:len(args)]
-		if blob, err = k.packAll(packed, blobRoom[:0], args); err != nil {
+		if blob, err = k.packAll(packed, blob, args); err != nil {
 			return nil, err
 		}
 	}

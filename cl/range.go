@@ -2,6 +2,7 @@ package cl
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/clgo-dev/clgo/cl/internal/core"
 )
@@ -86,7 +87,9 @@ func (r *Range) fill(l *core.Launch) (work bool, err error) {
 			return false, refuse(ErrInvalidGlobalOffset, "offset %d is negative, or overflows with the grid", offset)
 		}
 		count := size
-		if group > 1 {
+		if group > 1 && group&(group-1) == 0 { // a shift is several times faster
+			count = (size + group - 1) >> bits.TrailingZeros(uint(group))
+		} else if group > 1 {
 			count = (size + group - 1) / group
 		}
 		if r.roundUp {

@@ -64,6 +64,9 @@ func (e *Engine) Release() { e.state().Release() }
 
 // Warm runs request in a scope and waits for it. An operation compiles all that it needs for any
 // length at its first use, so one small request at start-up spares all later ones of its kind.
+//
+// Here an operation does not wait for the compiler, so the request's programs compile side by side.
+// Reading a result waits for those so far, so do that last, if at all.
 func (e *Engine) Warm(ctx context.Context, request func(*Scope)) error {
 	if request == nil {
 		return engine.Blame("warm", engine.Refuse(ErrArgument, "request is nil"))
@@ -73,6 +76,7 @@ func (e *Engine) Warm(ctx context.Context, request func(*Scope)) error {
 		return err
 	}
 	defer s.End()
+	s.state().CompileAhead()
 	request(s)
 	return s.Wait()
 }

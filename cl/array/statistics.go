@@ -66,5 +66,5 @@ func Histogram[T Number](s *Scope, a *Array[T], edges []T) *Array[int64] {
 	if !c.OK() {
 		return failed[int64](c)
 	}
-	return result[int64](c, histogram.Count(c, v, upload(c, edges)))
+	return result[int64](c, histogram.Count(c, v, edges))
 }

@@ -90,7 +90,7 @@ func (a *Array[T]) Buffer(s *Scope) *cl.Buffer[T] {
 	if !c.Result(v.Block) {
 		return nil
 	}
-	return engine.Typed[T](v.Block)
+	return engine.Lend[T](v.Block)
 }
 
 // Read waits for the scope's operations so far, and returns a's elements in row-major order, or the

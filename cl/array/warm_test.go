@@ -92,8 +92,8 @@ func TestAStrategyThatFailsIsPassedOverAndShowsInStats(t *testing.T) {
 	warm := e.Stats()
 	check.Equal(t, []any{warm.Launches, warm.Fallbacks, warm.LastFallback}, []any{int64(1), int64(0), ""})
 
-	same(t, read(t, s, Scan(s, OpSum, From(s, slices.Repeat([]float32{1}, 100)), Exclusive())), check.Count[float32](100))
+	same(t, read(t, s, Scan(s, OpSum, From(s, slices.Repeat([]float32{1}, 20000)), Exclusive())), check.Count[float32](20000))
 	stats := e.Stats()
-	check.Equal(t, []int{stats.Programs, int(stats.Launches), int(stats.Fallbacks)}, []int{warm.Programs, 2, 1})
+	check.Equal(t, []int{stats.Programs, int(stats.Launches), int(stats.Fallbacks)}, []int{warm.Programs, 3, 1})
 	check.Fails(t, errors.New(stats.LastFallback), nil, "scan: groups stood in for look-back", "a wrong result")
 }

@@ -13,14 +13,16 @@ class Borrows {
     for (size_t i = 0; i < count_; ++i) table::give_back(slots_[i]);
   }
 
-  Object* open(clgo_id id) {
-    if (count_ == kRoom) return more_.emplace_back(share(*Borrow<>(id))).get();
+  [[gnu::always_inline]] Object* open(clgo_id id) {
+    if (count_ == kRoom) return open_more(id);
     const table::Loan loan = table::borrow(id, CLGO_ANY_KIND);
     slots_[count_++] = loan.slot;
     return loan.object;
   }
 
  private:
+  Object* open_more(clgo_id id) { return more_.emplace_back(share(*Borrow<>(id))).get(); }
+
   static constexpr size_t kRoom = 32;
   table::Slot* slots_[kRoom];
   size_t count_ = 0;
@@ -34,6 +36,7 @@ Kernel::Kernel(Handle<cl_kernel> handle, Ref<Object> program)
       name_(info<std::string>(get(), CL_KERNEL_FUNCTION_NAME)),
       stored_(info<cl_uint>(get(), CL_KERNEL_NUM_ARGS)),
       bound_(stored_.size()),
+      bound_bytes_(stored_.size()),
       given_(stored_.size()) {}
 
 void Kernel::bind(uint32_t index, const clgo_arg& arg, const char* blob, const Object* object) {
@@ -61,7 +64,8 @@ void Kernel::bind(uint32_t index, const clgo_arg& arg, const char* blob, const O
     default:
       throw Error(CL_INVALID_ARG_VALUE, "clSetKernelArg");
   }
-  if (arg.kind != CLGO_ARG_BYTES && !lent_) bound_[index] = arg;
+  if (arg.kind == CLGO_ARG_BYTES) bound_bytes_[index].assign(blob + arg.value, arg.size);
+  if (!lent_) bound_[index] = arg;
   given_[index] = Given::value;
   if (object != nullptr) given_[index] = object->is_pointer ? Given::pointer : Given::other_object;
 }
@@ -148,22 +152,31 @@ Ref<Event> Kernel::launch(Queue& queue, const clgo_launch_spec& spec, const clgo
   const std::lock_guard lock(mutex_);
   if (!indirect_.empty()) command.keep = indirect_;
   uint64_t local_room = spec.local_room;
+  const auto pass = [&](uint32_t index, const clgo_arg& arg, const char* bytes, Object* object)
+      __attribute__((always_inline)) {
+    if (arg.kind == CLGO_ARG_OBJECT) {
+      queue.admit(*object);
+      if (object->kind == CLGO_SVM) command.keep.push_back(share(*object));
+    } else if (arg.kind == CLGO_ARG_LOCAL) {
+      // PoCL aborts on too much local memory.
+      if (arg.value > local_room) throw Error(CLGO_LOCAL_MEMORY, "launch");
+      local_room -= arg.value;
+    } else if (arg.kind == CLGO_ARG_UNSET) {
+      throw Error(CLGO_UNSET_ARG, "launch", static_cast<int>(index));
+    }
+    if (!is_bound(index, arg, bytes)) bind(index, arg, bytes, object);
+  };
   context->attempt([&] {
-    for (uint32_t i = 0; i < stored_.size(); ++i) {
-      const clgo_arg& arg = use_stored ? stored_[i].arg : args[i];
-      Object* object = nullptr;
-      if (arg.kind == CLGO_ARG_OBJECT) {
-        object = use_stored ? stored_[i].object.get() : borrows.open(arg.value);
-        queue.admit(*object);
-        if (object->kind == CLGO_SVM) command.keep.push_back(share(*object));
-      } else if (arg.kind == CLGO_ARG_LOCAL) {
-        // PoCL aborts on too much local memory.
-        if (arg.value > local_room) throw Error(CLGO_LOCAL_MEMORY, "launch");
-        local_room -= arg.value;
-      } else if (arg.kind == CLGO_ARG_UNSET) {
-        throw Error(CLGO_UNSET_ARG, "launch", static_cast<int>(i));
+    for (uint32_t i = 0; i < count; ++i) {
+      const clgo_arg& arg = args[i];
+      if (arg.kind == CLGO_ARG_WORD) {
+        if (!is_bound(i, arg, blob)) bind(i, arg, blob, nullptr);
+      } else {
+        pass(i, arg, blob, arg.kind == CLGO_ARG_OBJECT ? borrows.open(arg.value) : nullptr);
       }
-      if (!is_bound(i, arg)) bind(i, arg, use_stored ? stored_[i].bytes.data() : blob, object);
+    }
+    for (uint32_t i = 0; use_stored && i < stored_.size(); ++i) {
+      pass(i, stored_[i].arg, stored_[i].bytes.data(), stored_[i].object.get());
     }
   });
   return queue.submit(command, [&](cl_uint waits, const cl_event* list, cl_event* event) {

@@ -1,6 +1,8 @@
 // A kernel and its arguments.
 #pragma once
 
+#include <cstring>
+
 #include "queue.hpp"
 
 namespace clgo {
@@ -30,9 +32,11 @@ class Kernel final : public Owned<cl_kernel, CLGO_KERNEL> {
 
   enum class Given : uint8_t { value, pointer, other_object };
 
-  bool is_bound(uint32_t index, const clgo_arg& arg) const {
+  bool is_bound(uint32_t index, const clgo_arg& arg, const char* blob) const {
     const clgo_arg& bound = bound_[index];
-    return bound.value == arg.value && bound.kind == arg.kind && bound.size == arg.size;
+    if (bound.kind != arg.kind || bound.size != arg.size) return false;
+    if (arg.kind != CLGO_ARG_BYTES) return bound.value == arg.value;
+    return std::memcmp(bound_bytes_[index].data(), blob + arg.value, arg.size) == 0;
   }
   void bind(uint32_t index, const clgo_arg& arg, const char* blob, const Object* object);
   bool bind_stored();
@@ -45,6 +49,7 @@ class Kernel final : public Owned<cl_kernel, CLGO_KERNEL> {
   // What the driver has, so that a launch sets only what changed. Ids never recur, so an equal id
   // is the same object.
   std::vector<clgo_arg> bound_;
+  std::vector<std::string> bound_bytes_;  // of each argument that is longer than a word
   std::vector<Given> given_;  // the kind of each argument that the driver was last given
   bool lent_ = false;
 };

@@ -19,5 +19,9 @@ var ParamType func(kernel any, index int) Type
 // Label makes a timeline show label for the launches of a *cl.Range. Package cl sets it.
 var Label func(r any, label string)
 
+// Retain is a second *cl.MemObject for the memory of a buffer's, which keeps it until it is released
+// too. Package cl sets it.
+var Retain func(mem any) (any, error)
+
 // Thread identifies the calling thread of the operating system. Package cl sets it.
 var Thread func() uintptr

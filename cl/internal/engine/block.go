@@ -20,6 +20,7 @@ type Block struct {
 
 	// The scope's mu guards these.
 	place int   // in the scope's blocks
+	lent  bool  // whether the user has its cl.Buffer
 	temp  *temp // what frees it before the scope's end, if anything does
 }
 
@@ -29,13 +30,31 @@ func (b *Block) IsShared() bool { return b.scope == nil }
 // Typed is the whole of a block as elements of T. A cl.Buffer of any type is just its MemObject.
 func Typed[T any](b *Block) *cl.Buffer[T] { return (*cl.Buffer[T])(unsafe.Pointer(b.Mem)) }
 
-// free gives the memory back to the pool. The caller holds the scope's mu, and updates its list.
-func (b *Block) free() {
-	b.gone.Store(true)
+// Lend is Typed for a buffer that the user keeps, and that must be dead once the block is released.
+func Lend[T any](b *Block) *cl.Buffer[T] {
+	if !b.IsShared() {
+		b.scope.mu.Lock()
+		defer b.scope.mu.Unlock()
+		b.lent = true
+	}
+	return Typed[T](b)
+}
+
+// free gives the memory to the scope's spares if no call can be using it, and else back to the pool.
+// The caller holds the scope's mu, has marked the block as gone, and updates its list.
+func (b *Block) free(unused bool) {
 	if !b.scope.aside {
 		b.scope.engine.bytes.Add(-int64(b.Mem.Size()))
 	}
-	b.Mem.Release()
+	switch {
+	case b.scope.backlog != nil: // whose launches would come after an upload to the same memory
+		b.scope.backlog.freed.Add(int64(b.Mem.Size()))
+		b.Mem.Release()
+	case unused && !b.lent:
+		b.scope.spares.put(b.Mem)
+	default:
+		b.Mem.Release()
+	}
 }
 
 // Release frees the block before its scope's end.
@@ -47,11 +66,18 @@ func (b *Block) Release() {
 	}
 	b.scope.mu.Lock()
 	defer b.scope.mu.Unlock()
-	b.scope.remove(b)
+	b.scope.remove(b, b.scope.calls == 0)
+}
+
+// releaseScratch is Release for a block that only its call knows.
+func (b *Block) releaseScratch() {
+	b.scope.mu.Lock()
+	defer b.scope.mu.Unlock()
+	b.scope.remove(b, true)
 }
 
 // remove is Release for a caller that holds mu.
-func (s *Scope) remove(b *Block) {
+func (s *Scope) remove(b *Block, unused bool) {
 	if b.gone.Swap(true) || !b.owned {
 		return
 	}
@@ -60,7 +86,27 @@ func (s *Scope) remove(b *Block) {
 	s.blocks[b.place].place = b.place
 	s.blocks[last] = nil
 	s.blocks = s.blocks[:last]
-	b.free()
+	b.free(unused)
+}
+
+// add gives a block memory of a size, and makes it the scope's.
+func (s *Scope) add(b *Block, bytes int) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	mem := s.spares.take(bytes)
+	for mem == nil {
+		s.mu.Unlock() // End must not wait for the driver
+		buffer, err := cl.PooledBuffer[byte](s.queue, bytes)
+		s.mu.Lock()
+		if err == nil {
+			mem = buffer.Mem()
+		} else if !s.spares.release() {
+			return err
+		}
+	}
+	b.Mem, b.scope, b.owned, b.place = mem, s, true, len(s.blocks)
+	s.blocks = append(s.blocks, b)
+	return nil
 }
 
 // Alloc makes a dense array whose contents are undefined, and which lasts until the call's end.
@@ -69,8 +115,7 @@ func (c *Call) Alloc(t dtype.Type, shape ...int) View {
 	v := View{Block: &Block{}, Layout: layout.Dense(shape...), Type: t}
 	n, err := layout.Count(shape)
 	c.Check(err)
-	q := c.queue()
-	if q == nil {
+	if c.queue() == nil {
 		return v
 	}
 	s, bytes := c.scope, n*t.Size()
@@ -79,17 +124,15 @@ func (c *Call) Alloc(t dtype.Type, shape ...int) View {
 		c.Check(err)
 		return v
 	}
-	buffer, err := cl.PooledBuffer[byte](q, bytes)
+	err = s.add(v.Block, bytes)
+	if err != nil && c.catchUp() {
+		err = s.add(v.Block, bytes)
+	}
 	if err != nil {
 		s.engine.bytes.Add(-counted)
 		c.Check(err)
 		return v
 	}
-	v.Mem, v.scope, v.owned = buffer.Mem(), s, true
-	s.mu.Lock()
-	v.place = len(s.blocks)
-	s.blocks = append(s.blocks, v.Block)
-	s.mu.Unlock()
 	if c.first == nil {
 		c.first = v.Block
 	} else {
@@ -137,7 +180,7 @@ func (c *Call) disown(b *Block) bool {
 func (c *Call) Drop(views ...View) {
 	for _, v := range views {
 		if c.disown(v.Block) {
-			v.Release()
+			v.releaseScratch()
 		}
 	}
 }

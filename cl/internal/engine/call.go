@@ -39,10 +39,10 @@ func (c *Call) Begin(s *Scope, op string, owner any) {
 // End frees the call's scratch memory.
 func (c *Call) End() {
 	if c.first != nil {
-		c.first.Release()
+		c.first.releaseScratch()
 	}
 	for _, b := range c.more {
-		b.Release()
+		b.releaseScratch()
 	}
 	if c.entered {
 		c.scope.leave()

@@ -20,6 +20,8 @@ type Kernel struct {
 	*cl.Kernel
 	Name  string
 	Group int
+
+	pending *Built // if it is only a name so far, in a scope with a backlog
 }
 
 // Kernels is a program's kernels by name.
@@ -38,30 +40,54 @@ type programKey struct {
 	nvidia int
 }
 
-// A compiled is the outcome of a compilation, once ready is closed.
-type compiled struct {
+// A Built is the outcome of a compilation, once ready is closed.
+type Built struct {
 	key     programKey
 	ready   chan struct{}
 	kernels Kernels
 	err     error
 }
 
-func (p *compiled) release() {
+func (p *Built) release() {
 	<-p.ready
 	p.kernels.release()
 }
 
-// Kernels waits for a program, and returns its kernels, or none if the call fails.
-func (c *Call) Kernels(p Program) Kernels {
+func (p *Built) isReady() bool {
+	select {
+	case <-p.ready:
+		return true
+	default:
+		return false
+	}
+}
+
+// Kernel is one of the program's kernels, for a call to launch.
+func (p *Built) Kernel(name string) *Kernel {
+	switch {
+	case p == nil:
+		return nil
+	case p.isReady() && p.err == nil:
+		return p.kernels[name]
+	}
+	return &Kernel{Name: name, pending: p}
+}
+
+// Build returns a program, or nil if the call fails. It waits for the compiler, unless the scope has
+// a backlog.
+func (c *Call) Build(p Program) *Built {
 	if !c.OK() {
 		return nil
 	}
 	recent := &c.scope.engine.recent[p.slot()]
 	built := recent.Load()
 	if built != nil && built.key.serial == c.Serial && built.key.nvidia == c.NVIDIA && built.key.Program == p {
-		return built.kernels
+		return built
 	}
 	built = c.scope.engine.compiled(&p, &c.Target)
+	if c.postpone(built, false) {
+		return built
+	}
 	if c.await(built) {
 		c.Check(built.err)
 	}
@@ -69,7 +95,16 @@ func (c *Call) Kernels(p Program) Kernels {
 		return nil
 	}
 	recent.Store(built)
-	return built.kernels
+	return built
+}
+
+// Kernels is going.
+func (c *Call) Kernels(p Program) Kernels {
+	if built := c.Build(p); built != nil && c.await(built) {
+		c.Check(built.err)
+		return built.kernels
+	}
+	return nil
 }
 
 // Prepare starts to compile a program that the call will ask for later.
@@ -87,11 +122,9 @@ func (p *Program) slot() uint8 {
 }
 
 // await waits for a compilation, and reports false if the call fails first.
-func (c *Call) await(built *compiled) bool {
-	select {
-	case <-built.ready:
+func (c *Call) await(built *Built) bool {
+	if built.isReady() {
 		return c.OK()
-	default:
 	}
 	select {
 	case <-built.ready:
@@ -111,7 +144,7 @@ func (e *Engine) Kernels(p Program, t Target) (Kernels, error) {
 }
 
 // compiled starts the compilation if it is new. It runs on, whatever becomes of the request.
-func (e *Engine) compiled(p *Program, t *Target) *compiled {
+func (e *Engine) compiled(p *Program, t *Target) *Built {
 	e.mu.RLock()
 	built := e.programs[programKey{*p, t.Serial, t.NVIDIA}]
 	e.mu.RUnlock()
@@ -124,14 +157,14 @@ func (e *Engine) compiled(p *Program, t *Target) *compiled {
 // retryAfter is how long an optional program rests after a failure that may pass.
 const retryAfter = time.Minute
 
-func (e *Engine) startCompiling(p Program, t Target) *compiled {
+func (e *Engine) startCompiling(p Program, t Target) *Built {
 	key := programKey{p, t.Serial, t.NVIDIA}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if built := e.programs[key]; built != nil {
 		return built
 	}
-	built := &compiled{key: key, ready: make(chan struct{}), err: e.Err()}
+	built := &Built{key: key, ready: make(chan struct{}), err: e.Err()}
 	if built.err != nil {
 		close(built.ready)
 		return built
@@ -216,7 +249,7 @@ func (e *Engine) build(p Program, t Target) (Kernels, error) {
 		group, groupErr := k.CompileWorkGroupSize(e.Device)
 		err = errors.Join(err, groupErr)
 		// PoCL-Remote does not report the size, which for every portable kernel is ITEMS.
-		kernels[name] = &Kernel{k, name, cmp.Or(group[0], t.Items())}
+		kernels[name] = &Kernel{Kernel: k, Name: name, Group: cmp.Or(group[0], t.Items())}
 	}
 	if err != nil {
 		kernels.release()

@@ -26,10 +26,10 @@ type Engine struct {
 	lastFallback                          atomic.Pointer[string]
 
 	mu       sync.RWMutex // guards programs, and orders Release with the return of queues
-	programs map[programKey]*compiled
+	programs map[programKey]*Built
 
-	recent [256]atomic.Pointer[compiled] // programs that are built, by their slots
-	ready  sync.Map                      // from a readyKey to its strategies
+	recent [256]atomic.Pointer[Built] // programs that are built, by their slots
+	ready  sync.Map                   // from a readyKey to its strategies
 }
 
 // New makes an engine on c's first device, once that has passed the probe.
@@ -40,7 +40,7 @@ func New(c *cl.Context, queues int, limit int64) (*Engine, error) {
 	device := c.Devices()[0]
 	e := &Engine{
 		Context: c, Device: device, Target: TargetOf(device), Limit: limit,
-		idle: make(chan *cl.CommandQueue, queues), released: make(chan struct{}), programs: map[programKey]*compiled{},
+		idle: make(chan *cl.CommandQueue, queues), released: make(chan struct{}), programs: map[programKey]*Built{},
 	}
 	e.Compile = e.compileOnDevice
 	if err := e.probeDevice(); err != nil {

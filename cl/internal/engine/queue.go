@@ -19,11 +19,16 @@ func (c *Call) queue() *cl.CommandQueue {
 
 // LaunchRange runs any kernel over any range.
 func (c *Call) LaunchRange(k *cl.Kernel, r cl.Range, args ...any) {
+	c.catchUp()
+	c.enqueue(k, &r, args)
+}
+
+func (c *Call) enqueue(k *cl.Kernel, r *cl.Range, args []any) {
 	q := c.queue()
 	if q == nil {
 		return
 	}
-	c.Check(q.Launch(k, r, args...))
+	c.Check(q.Launch(k, *r, args...))
 	if !c.OK() || c.scope.aside {
 		return
 	}
@@ -36,14 +41,21 @@ func (c *Call) LaunchRange(k *cl.Kernel, r cl.Range, args ...any) {
 // Launch runs a kernel in this many work-groups. The first argument of every kernel is a count
 // of work, and the kernel does nothing if that is zero.
 func (c *Call) Launch(k *Kernel, groups int, args ...any) {
-	if !c.OK() || groups <= 0 {
-		return
+	switch {
+	case !c.OK() || groups <= 0:
+	case c.scope.backlog != nil:
+		c.launchInTurn(k, groups, args)
+	default:
+		c.launchNow(k, groups, args)
 	}
+}
+
+func (c *Call) launchNow(k *Kernel, groups int, args []any) {
 	r := cl.Grid(groups * k.Group).Group(k.Group)
 	if c.scope.queue.Properties()&cl.CommandQueueProfilingEnable != 0 {
 		r = labelled(r, c.op+": "+k.Name)
 	}
-	c.LaunchRange(k.Kernel, r, args...)
+	c.enqueue(k.Kernel, &r, args)
 }
 
 // labelled stays a function of its own, so that only a labelled range moves to the heap.
@@ -79,13 +91,14 @@ func (c *Call) LaunchRuns(k *Kernel, n int, args ...any) {
 
 // Wait waits for the scope's operations so far, and learns what they found.
 func (c *Call) Wait() {
+	c.catchUp()
 	if q := c.queue(); q != nil {
 		c.Check(q.Wait(c.scope.ctx))
 	}
 	c.checkFaults()
 }
 
-// Upload copies data to a dense view whose elements have the size of a T.
+// Upload copies data to a new, dense view whose elements have the size of a T.
 func Upload[T any](c *Call, v View, data []T) {
 	if q := c.queue(); q != nil {
 		c.Check(Typed[T](v.Block).Write(c.scope.ctx, q, v.Offset, data))
@@ -94,6 +107,7 @@ func Upload[T any](c *Call, v View, data []T) {
 
 // Download is the reverse of Upload. It fails if the device has found a fault.
 func Download[T any](c *Call, v View, data []T) {
+	c.catchUp()
 	c.checkFaults()
 	if q := c.queue(); q != nil {
 		c.Check(Typed[T](v.Block).Read(c.scope.ctx, q, v.Offset, data))

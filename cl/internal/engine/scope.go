@@ -14,11 +14,12 @@ import (
 // and the memory go back only when the scope has ended and the last call has left, so no call can
 // reach a queue that is another request's by then.
 type Scope struct {
-	engine *Engine
-	ctx    context.Context
-	queue  *cl.CommandQueue
-	target Target
-	aside  bool // it is the engine's own, and counts against no limit and in no statistic
+	engine  *Engine
+	ctx     context.Context
+	queue   *cl.CommandQueue
+	target  Target
+	backlog *backlog // nil unless the scope compiles ahead
+	aside   bool     // it is the engine's own, and counts against no limit and in no statistic
 
 	ended      atomic.Bool   // changes only under mu
 	done       chan struct{} // closed when ended is set
@@ -28,6 +29,7 @@ type Scope struct {
 	err      error
 	calls    int
 	blocks   []*Block
+	spares   spares
 	temps    []*temp
 	faults   faults
 	counters counters
@@ -110,10 +112,15 @@ func (s *Scope) leave() {
 // finish gives back the memory and the queue. The caller holds mu.
 func (s *Scope) finish() {
 	for _, b := range s.blocks {
-		b.free()
+		b.gone.Store(true)
+		b.free(false)
 	}
 	s.blocks = nil
 	s.faults.buffer.Release()
+	if s.backlog != nil {
+		s.backlog.release()
+	}
+	s.spares.release()
 	s.counters.release()
 	if s.aside {
 		s.queue.Release()
@@ -140,6 +147,7 @@ func (s *Scope) Err() error {
 	if s == nil {
 		return Blame("scope", errEnded)
 	}
+	s.settle(false)
 	return s.fail(nil)
 }
 
@@ -148,6 +156,7 @@ func (s *Scope) Queue() *cl.CommandQueue {
 	if s == nil || s.ended.Load() {
 		return nil
 	}
+	s.settle(true)
 	return s.queue
 }
 

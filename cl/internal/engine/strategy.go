@@ -79,11 +79,13 @@ func (a *Algorithm[K, J]) Run(c *Call, kind K, job J) {
 		return
 	}
 	serving, reachable := a.candidates(c.Target, kind)
-	builds := c.start(a.Programs(c.Target, kind))
-	if c.outcome(builds) == nil && c.OK() {
+	if done, err := c.outcome(c.start(a.Programs(c.Target, kind)), false); done && err == nil && c.OK() {
 		c.scope.engine.ready.Store(readyKey[K, J]{a, c.Target, kind}, serving[:reachable])
 	}
-	a.choose(c, serving, job, func(s *Strategy[K, J]) error { return c.outcome(c.start(s.Programs(c.Target, kind))) })
+	a.choose(c, serving, job, func(s *Strategy[K, J]) error {
+		_, err := c.outcome(c.start(s.Programs(c.Target, kind)), true)
+		return err
+	})
 }
 
 // choose runs the first strategy that suits the job, and for which built finds no failure.
@@ -111,22 +113,26 @@ func (a *Algorithm[K, J]) choose(c *Call, strategies []Strategy[K, J], job J, bu
 	c.Check(failure)
 }
 
-func (c *Call) start(programs []Program) []*compiled {
-	builds := make([]*compiled, len(programs))
+func (c *Call) start(programs []Program) []*Built {
+	builds := make([]*Built, len(programs))
 	for i := range programs {
 		builds[i] = c.scope.engine.compiled(&programs[i], &c.Target)
 	}
 	return builds
 }
 
-// outcome waits for all the builds, and returns the first failure.
-func (c *Call) outcome(builds []*compiled) (err error) {
+// outcome waits for the builds, and returns the first failure. A scope with a backlog leaves them to
+// that, and then they are not done. It must still learn whether a chosen strategy needs a stand-in.
+func (c *Call) outcome(builds []*Built, chosen bool) (done bool, err error) {
+	done = true
 	for _, built := range builds {
-		if c.await(built) && err == nil {
+		if !(chosen && built.key.Optional) && c.postpone(built, !chosen) {
+			done = false
+		} else if c.await(built) && err == nil {
 			err = built.err
 		}
 	}
-	return err
+	return done, err
 }
 
 func (e *Engine) noteFallback(reason string) {

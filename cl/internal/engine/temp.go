@@ -41,7 +41,7 @@ func (s *Scope) endTemp(t *temp, result *Block) {
 		case b == result:
 			b.temp = s.innermostTemp(t.thread)
 		default:
-			s.remove(b)
+			s.remove(b, s.calls == 0)
 		}
 	}
 }

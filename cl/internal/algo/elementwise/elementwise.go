@@ -46,13 +46,13 @@ func MapInto(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, op
 // shape. One that overlaps out must have the same layout.
 func Evaluate(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, operands ...engine.Operand) {
 	f = f.Bound(operands)
-	kernels, n := c.Kernels(Program(t, out.Type, f)), out.Len()
+	kernels, n := c.Build(Program(t, out.Type, f)), out.Len()
 	if !c.OK() || n == 0 {
 		return
 	}
 	quads, _ := quadsPerItem(out.Type, &f)
 	if !inStep(c, &out, operands) {
-		evaluateStrided(c, kernels["map_strided"], quads, out, c.Layouts(out.Layout, operands), operands)
+		evaluateStrided(c, kernels.Kernel("map_strided"), quads, out, c.Layouts(out.Layout, operands), operands)
 		return
 	}
 	var room [12]any
@@ -65,7 +65,7 @@ func Evaluate(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, o
 	if quads > 1 && !c.Serial {
 		n = engine.CeilDiv(n, quads*engine.Quad*engine.GroupItems) * engine.Quad * engine.GroupItems
 	}
-	c.LaunchRuns(kernels["map_packed"], n, engine.AppendInputs(append(args, out.Mem), operands)...)
+	c.LaunchRuns(kernels.Kernel("map_packed"), n, engine.AppendInputs(append(args, out.Mem), operands)...)
 }
 
 // inStep reports whether element i in the memory of every array goes with element i of the result,

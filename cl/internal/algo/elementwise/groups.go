@@ -2,6 +2,7 @@ package elementwise
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
@@ -32,28 +33,52 @@ type tiling struct {
 }
 
 const (
-	tileHeight   = 64
-	tileStrip    = 4
-	warpItems    = 32 // how many neighbouring items read memory together
-	leastTileRow = 64 // shorter rows come several to a group anyway
+	tileHeight = 64
+	tileStrip  = 4
+	warpItems  = 32 // how many neighbouring items read memory together
+	leastRow   = 64 // shorter rows come several to a group anyway
+	near       = 32 // elements that are closer than this may share a cache line
 )
 
-// tilingOf takes the axes in the order of the result's memory.
-func tilingOf(dims []layout.Dim) tiling {
-	for view := 1; view < len(dims[0].Strides); view++ {
-		axis := layout.Closest(dims, view)
-		width := layout.Steps(dims[:axis])
-		if width < leastTileRow || dims[0].Strides[view] == 0 {
+// tiled takes the axes in the order of the result's memory, and returns them in that of the walk.
+func tiled(dims []layout.Dim) ([]layout.Dim, tiling) {
+	lead := 0 // the first axes, which are part of every row
+	for lead < len(dims) && layout.Steps(dims[:lead]) < leastRow {
+		lead++
+	}
+	for view := 1; view < len(dims[0].Strides) && lead < len(dims); view++ {
+		distance := func(d layout.Dim) int { return d.Distance(view, view+1) }
+		axis := lead + layout.Closest(dims[lead:], view)
+		scatters := slices.ContainsFunc(dims[:lead], func(d layout.Dim) bool { return distance(d) >= near })
+		if !scatters || distance(dims[axis]) == 0 || distance(dims[axis]) >= near {
 			continue
 		}
-		t := tiling{width: width, height: min(dims[axis].Size, tileHeight), strip: tileStrip}
-		if t.height*t.strip < warpItems {
-			t.strip = min(warpItems, 1<<(bits.Len(uint(width/engine.Quad))-1))
+		if dims[axis].Size >= near/2 {
+			return dims, tilingOf(layout.Steps(dims[:axis]), dims[axis].Size)
 		}
-		t.strips = engine.CeilDiv(width, engine.Quad*t.strip)
-		return t
+		// One short axis does not fill a cache line, so the rows follow the input's memory.
+		closest := dims[axis]
+		dims = slices.Concat(dims[:lead], layout.Sort(slices.Clone(dims[lead:]), distance))
+		height := 1
+		for _, d := range dims[lead:] {
+			if distance(d) > distance(closest)*height {
+				break
+			}
+			height *= d.Size
+		}
+		return dims, tilingOf(layout.Steps(dims[:lead]), height)
 	}
-	return tiling{}
+	return dims, tiling{}
+}
+
+// tilingOf is the tiling for rows of a width, of which this many consecutive ones lie close in the input.
+func tilingOf(width, rows int) tiling {
+	t := tiling{width: width, height: engine.CeilDiv(rows, engine.CeilDiv(rows, tileHeight)), strip: tileStrip}
+	if t.height*t.strip < warpItems {
+		t.strip = min(warpItems, engine.PowerOfTwoFrom(width/engine.Quad+1)/2)
+	}
+	t.strips = engine.CeilDiv(width, engine.Quad*t.strip)
+	return t
 }
 
 // tasks is how many work-items n results take.
@@ -77,7 +102,8 @@ func (t tiling) numbers() (n [8]int32) {
 // launchGroups runs map_strided of map_groups.h. dims is in the order of the result's memory.
 func launchGroups(c *engine.Call, k *engine.Kernel, quads int, dims []layout.Dim, layouts []layout.Layout, out engine.View, operands []engine.Operand) {
 	c.InShortWalks(dims, layouts, func(w engine.ShortWalk) {
-		t := tilingOf(w.Dims)
+		var t tiling
+		w.Dims, t = tiled(w.Dims)
 		tasks := t.tasks(w.Turns())
 		args := w.Append(append(make([]any, 0, 24), tasks, t.numbers()))
 		c.LaunchItems(k, engine.CeilDiv(tasks, quads), engine.AppendInputs(append(args, out.Mem), operands)...)

@@ -69,8 +69,12 @@ INLINE uint turn_in_tiles(uint task, int8 tiling) {
   const uint band = divided(tile, tiling.s6, tiling.s7);
   const uint row = band * height + (strip - tile * height);
   const uint quad = (tile - band * strips) << strip_bits | (task - (strip << strip_bits));
-  const uint turn = ((row * width + 3) & ~3u) + 4 * quad;
-  return turn < (row + 1) * width ? turn : UINT_MAX;
+  // A row's quads start and end at a multiple of SECTOR, so that memory is written in whole
+  // sectors.
+  enum { SECTOR = 8 };
+  const uint start = (row * width + SECTOR - 1) & -SECTOR,
+             end = ((row + 1) * width + SECTOR - 1) & -SECTOR;
+  return start + 4 * quad < end ? start + 4 * quad : UINT_MAX;
 }
 
 GROUP(ITEMS)

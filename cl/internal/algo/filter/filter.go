@@ -25,7 +25,7 @@ var source = engine.NewSource(files, "filter.cl", engine.Constants{"TILE": tile}
 
 // A Selection is which of some elements are kept.
 type Selection struct {
-	kernels engine.Kernels
+	kernels *engine.Built
 	marks   engine.View // packed bytes
 	counts  engine.View // of the kept elements in each chunk
 	chunk   int
@@ -44,7 +44,7 @@ func ByMask(c *engine.Call, mask engine.View, moved dtype.Type) Selection {
 		s.marks = elementwise.Convert(c, dtype.Bool, mask)
 	}
 	n := mask.Len()
-	s.kernels, s.chunk = c.Kernels(program), max(engine.CeilDiv(n, chunksPerUnit*c.Units*tile), 1)*tile
+	s.kernels, s.chunk = c.Build(program), max(engine.CeilDiv(n, chunksPerUnit*c.Units*tile), 1)*tile
 	if !c.OK() {
 		return s
 	}
@@ -62,7 +62,7 @@ func ByMask(c *engine.Call, mask engine.View, moved dtype.Type) Selection {
 func (s Selection) launch(c *engine.Call, name string, more ...any) {
 	if c.OK() {
 		args := []any{s.marks.Len(), s.chunk, s.marks.Mem, s.marks.Offset, s.counts.Mem}
-		c.Launch(s.kernels[name], s.counts.Len(), append(args, more...)...)
+		c.Launch(s.kernels.Kernel(name), s.counts.Len(), append(args, more...)...)
 	}
 }
 

@@ -72,7 +72,7 @@ func (m move) gather(c *engine.Call) engine.View {
 }
 
 func (m move) run(c *engine.Call, toTable bool) {
-	kernels := c.Kernels(engine.Program{Source: source, T: m.list.Type.Bits(), Views: 3})
+	kernels := c.Build(engine.Program{Source: source, T: m.list.Type.Bits(), Views: 3})
 	layouts := []layout.Layout{m.list.Layout, c.Broadcast(m.indices, m.list.Shape).Layout, c.Broadcast(m.lines, m.list.Shape).Layout}
 	if !c.OK() || m.list.Len() == 0 {
 		return
@@ -81,7 +81,7 @@ func (m move) run(c *engine.Call, toTable bool) {
 	moved := append([]any{m.list.Mem, m.indices.Mem, engine.Bit(m.indices.Type == dtype.Int64), m.lines.Mem, m.length, m.step, engine.Bit(toTable)},
 		c.Faults(BadIndex)...)
 	if c.Serial {
-		moveSerially(c, kernels["move_rows"], dims, layouts, moved)
+		moveSerially(c, kernels.Kernel("move_rows"), dims, layouts, moved)
 		return
 	}
 	name, turns := "move_elements", elementTurns
@@ -90,7 +90,7 @@ func (m move) run(c *engine.Call, toTable bool) {
 		dims[0] = layout.Dim{Size: dims[0].Size / engine.Quad, Strides: []int{ofList: engine.Quad, ofLines: engine.Quad}}
 	}
 	c.InShortWalks(dims, layouts, func(w engine.ShortWalk) {
-		c.LaunchItems(kernels[name], engine.CeilDiv(w.Turns(), turns), append(w.Append(make([]any, 0, 24)), moved...)...)
+		c.LaunchItems(kernels.Kernel(name), engine.CeilDiv(w.Turns(), turns), append(w.Append(make([]any, 0, 24)), moved...)...)
 	})
 }
 

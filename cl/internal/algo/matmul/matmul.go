@@ -149,7 +149,7 @@ func (g *gemm) findBatch(c *engine.Call, a, b matrices) batch {
 	}
 	table := c.Alloc(dtype.Int64, g.batch, len(corners))
 	args := c.AppendWalk([]any{g.batch}, dims, corners...)
-	c.LaunchItems(c.Kernels(batchProgram)["list_starts"], g.batch, slices.Concat(args, []any{table.Mem})...)
+	c.LaunchItems(c.Build(batchProgram).Kernel("list_starts"), g.batch, slices.Concat(args, []any{table.Mem})...)
 	return batch{starts: table.Mem}
 }
 

@@ -101,7 +101,7 @@ func portably(c *engine.Call, g *gemm) {
 			a.lines, b.lines, g.k, alpha, beta, p.parts, p.chunk, partial, batch.starts, engine.Bit(turned)}
 	}
 
-	multiply, tasks := c.Kernels(p.program(element))["multiply_tiles"], p.tiles*p.parts
+	multiply, tasks := c.Build(p.program(element)).Kernel("multiply_tiles"), p.tiles*p.parts
 	if c.Serial {
 		workers := min(tasks, c.Units*p.resident, engine.MaxSerialItems)
 		scratch := c.Alloc(element.Arithmetic(), workers, cpuScratch)
@@ -110,6 +110,6 @@ func portably(c *engine.Call, g *gemm) {
 		c.Launch(multiply, tasks, args(tasks)...)
 	}
 	if p.parts > 1 {
-		c.LaunchItems(c.Kernels(g.partsProgram())["add_parts"], n, args(n)...)
+		c.LaunchItems(c.Build(g.partsProgram()).Kernel("add_parts"), n, args(n)...)
 	}
 }

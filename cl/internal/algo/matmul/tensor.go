@@ -62,16 +62,16 @@ func tensorPrograms(_ engine.Target, k kind) []engine.Program {
 
 func onTensorCores(c *engine.Call, g *gemm) {
 	if g.out.Len() > 0 {
-		launchTensorCores(c, c.Kernels(g.tensorProduct().program()), g)
+		launchTensorCores(c, c.Build(g.tensorProduct().program()).Kernel("multiply_tiles"), g)
 	}
 }
 
-func launchTensorCores(c *engine.Call, kernels engine.Kernels, g *gemm) {
+func launchTensorCores(c *engine.Call, k *engine.Kernel, g *gemm) {
 	a, b := aligned(c, g.a), aligned(c, g.b)
 	batch := g.findBatch(c, a, b)
 	tiles := g.batch * engine.CeilDiv(g.m, tensorTile) * engine.CeilDiv(g.n, tensorTile)
 	alpha, beta := g.factors()
-	c.Launch(kernels["multiply_tiles"], tiles, tiles, g.m, g.n, g.k, alpha, beta,
+	c.Launch(k, tiles, tiles, g.m, g.n, g.k, alpha, beta,
 		g.out.Mem, g.out.Offset, g.out.pitch, batch.outStep,
 		a.Mem, a.Offset, a.pitch, batch.aStep, b.Mem, b.Offset, b.pitch, batch.bStep, batch.starts)
 }

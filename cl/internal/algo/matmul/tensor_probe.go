@@ -62,7 +62,7 @@ func probe[T comparable](c *engine.Call, p tensorProduct, kernels engine.Kernels
 		kind: kind{t: p.t}, a: matrix(0, p.transposeA), b: matrix(1, p.transposeB), out: matrix(2, false),
 		batch: 1, m: side, n: side, k: side, alpha: 1,
 	}
-	launchTensorCores(c, kernels, g)
+	launchTensorCores(c, kernels["multiply_tiles"], g)
 	got := data[2*size:]
 	engine.Download(c, g.out.View, got)
 	if !slices.Equal(got, want) {

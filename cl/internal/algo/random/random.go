@@ -15,6 +15,15 @@ var source = engine.NewSource(files, "random.cl", nil)
 
 // Fill fills a new array with uniform or normal numbers.
 func Fill(c *engine.Call, out engine.View, normal bool, key, stream uint64) {
-	k := c.Kernels(engine.Program{Source: source, T: out.Type, Macros: fmt.Sprint("NORMAL=", engine.Bit(normal))})["generate"]
-	c.LaunchRuns(k, out.Len(), out.Len(), out.Mem, key, stream)
+	quads := 1
+	if normal { // which are bound by arithmetic, so an item spreads its preparations over several
+		quads = 4
+	}
+	macros := fmt.Sprint("NORMAL=", engine.Bit(normal), " QUADS=", quads)
+	k, n := c.Build(engine.Program{Source: source, T: out.Type, Macros: macros}).Kernel("generate"), out.Len()
+	if c.Serial {
+		c.LaunchRuns(k, n, n, out.Mem, key, stream)
+	} else {
+		c.Launch(k, engine.CeilDiv(n, quads*engine.Quad*engine.GroupItems), n, out.Mem, key, stream)
+	}
 }

@@ -1,4 +1,5 @@
-// The kernel of random.cl for GPUs. A work-item takes RUN elements, which is one block or two.
+// The kernel of random.cl for GPUs. A work-item takes QUADS quads, a group's width apart. A quad is
+// one block or two.
 #pragma once
 #include "philox.h"
 
@@ -31,7 +32,9 @@ INLINE Quad quad_at(ulong number, ulong stream, ulong key) {
 }
 
 GROUP(ITEMS) generate(long n, global T* out, ulong key, ulong stream) {
-  FOR_EACH(task, (n + RUN - 1) / RUN) {
+#pragma nounroll
+  for (int turn = 0; turn < QUADS; turn++) {
+    const long task = ((long)get_group_id(0) * QUADS + turn) * ITEMS + get_local_id(0);
     const Quad quad = quad_at(task, stream, key);
     const long start = task * RUN;
     if (start + RUN <= n) {

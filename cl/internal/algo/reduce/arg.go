@@ -36,7 +36,7 @@ func Arg(c *engine.Call, largest bool, v engine.View, axes ...int) engine.View {
 
 // argSerially runs the passes of arg_serial.cl. indices is nil in the first.
 func argSerially(c *engine.Call, out engine.View, largest bool, v engine.View, indices any, axes []int) {
-	kernels := c.Kernels(engine.Program{Source: argSerialSource, T: v.Type, Views: 2})
+	kernels := c.Build(engine.Program{Source: argSerialSource, T: v.Type, Views: 2})
 	if !c.OK() || out.Len() == 0 {
 		return
 	}
@@ -56,10 +56,10 @@ func argSerially(c *engine.Call, out engine.View, largest bool, v engine.View, i
 	args := c.AppendWalk([]any{tasks, l.length, l.lines, chunk, band, len(l.along)}, slices.Concat(l.along, l.kept), layouts...)
 	args = append(args, v.Mem, indices, engine.Bit(largest))
 	if chunks == 1 {
-		c.LaunchItems(kernels[name], tasks, append(args, nil, out.Mem)...)
+		c.LaunchItems(kernels.Kernel(name), tasks, append(args, nil, out.Mem)...)
 		return
 	}
 	best, where := c.Alloc(v.Type, chunks, l.lines), c.Alloc(dtype.Int32, chunks, l.lines)
-	c.LaunchItems(kernels[name], tasks, append(args, best.Mem, where.Mem)...)
+	c.LaunchItems(kernels.Kernel(name), tasks, append(args, best.Mem, where.Mem)...)
 	argSerially(c, out, largest, best, where.Mem, []int{0})
 }

@@ -9,8 +9,8 @@ func (k kind) plain() kind { return kind{k.op, k.t, engine.Identity(k.t, k.t)} }
 // compiled along with the first's.
 func (j *job) serially(c *engine.Call) {
 	c.Prepare(j.plain().program(serialSource))
-	kernels := c.Kernels(j.program(serialSource))
-	c.Kernels(j.plain().program(serialSource))
+	kernels := c.Build(j.program(serialSource))
+	c.Build(j.plain().program(serialSource))
 	if !c.OK() || j.out.Len() == 0 {
 		return
 	}
@@ -21,7 +21,7 @@ func (j *job) serially(c *engine.Call) {
 		partial = c.Alloc(j.t, p.chunks, p.lines)
 	}
 	name, tasks := p.serialKernel(c.Target)
-	c.LaunchItems(kernels[name], tasks, engine.AppendInputs(append(p.args(c, tasks, layouts), partial.Mem), j.operands)...)
+	c.LaunchItems(kernels.Kernel(name), tasks, engine.AppendInputs(append(p.args(c, tasks, layouts), partial.Mem), j.operands)...)
 	if p.chunks > 1 {
 		rest := job{j.plain(), []engine.Operand{{View: partial}}, partial.Shape, []int{0}, j.out}
 		rest.serially(c)

@@ -35,6 +35,7 @@ const (
 	batch         = 4  // the quads that a member loads together
 	teamsAcross   = 16 // their quads of floats make two cache lines
 	mostShare     = 32 // the quads of a member, until its team is as large as can be
+	mostSteps     = 64 // and from then on, until there are enough groups
 	itemsPerUnit  = 1024
 	leastAcross   = 128 // the rows of a chunk, so that the chunks' values are about 1% of the input
 	groupsPerUnit = 32  // several rounds of what a unit holds at once
@@ -45,14 +46,14 @@ var teamConstants = engine.Constants{"SHORT_TEAM": shortTeam}
 
 // run reduces along some rising axes of the shape that the operands have together.
 func (w teamwork) run(c *engine.Call, out engine.View, operands []engine.Operand, shape, axes []int) {
-	kernels := c.Kernels(w.program)
+	kernels := c.Build(w.program)
 	if !c.OK() || out.Len() == 0 {
 		return
 	}
 	layouts := c.Layouts(resultLayout(shape, axes), operands)
 	l := linesOf(layouts, axes, w.order)
 	if w.isShort(l) {
-		w.runShort(c, kernels["reduce_short"], l, layouts, out, operands)
+		w.runShort(c, kernels.Kernel("reduce_short"), l, layouts, out, operands)
 		return
 	}
 
@@ -72,9 +73,9 @@ func (w teamwork) run(c *engine.Call, out engine.View, operands []engine.Operand
 		bits.TrailingZeros(uint(p.team)), engine.Bit(l.across), w.setting, partialsArg, tickets)
 	args = c.AppendWalk(args, slices.Concat(first, p.along[1:], p.kept[moreAxes-1:]), layouts...)
 	args = engine.AppendInputs(append(args, out.Mem), operands)
-	c.Launch(kernels["reduce_chunks"], p.blocks*p.chunks, args...)
+	c.Launch(kernels.Kernel("reduce_chunks"), p.blocks*p.chunks, args...)
 	if p.chunks > 1 && c.NVIDIA == 0 {
-		c.Launch(kernels["join_chunks"], p.blocks, args...)
+		c.Launch(kernels.Kernel("join_chunks"), p.blocks, args...)
 	}
 	c.Drop(partials)
 }
@@ -114,8 +115,8 @@ func planTeams(l lineSet, units, maxSteps int) teamPlan {
 	p.length, p.bundles = layout.Steps(p.along), layout.Steps(p.kept)
 
 	// Finding its place costs a member several batches' time, so it gets many if the device stays full.
-	share := min(max(p.length*p.bundles/(units*itemsPerUnit), batch), mostShare)
-	p.team = min(engine.PowerOfTwoFrom(engine.CeilDiv(p.length, share)), engine.GroupItems)
+	share := min(max(p.length*p.bundles/(units*itemsPerUnit), batch), mostSteps)
+	p.team = min(engine.PowerOfTwoFrom(engine.CeilDiv(p.length, min(share, mostShare))), engine.GroupItems)
 	if l.across {
 		p.team = min(p.team, engine.GroupItems/min(engine.PowerOfTwoFrom(lanes.Size), teamsAcross))
 	}

@@ -25,9 +25,9 @@ func (j job) tiles() int { return engine.CeilDiv(j.length, j.tile()) }
 // tiles is the method of scan_groups.cl. Rows stay whole if they are enough to fill the device.
 func tiles(c *engine.Call, j job) {
 	const busyGroups, groupsPerUnit = 2, 16
-	kernels, n, tile := c.Kernels(j.program(c.Target)), j.out.Len(), j.tile()
+	kernels, n, tile := c.Build(j.program(c.Target)), j.out.Len(), j.tile()
 	launch := func(name string, groups int, out engine.View, totals any, chunk, chunks int) {
-		c.Launch(kernels[name], groups, n, out.Mem, j.in.Mem, j.in.Offset, totals, j.length, chunk, chunks, engine.Bit(j.exclusive))
+		c.Launch(kernels.Kernel(name), groups, n, out.Mem, j.in.Mem, j.in.Offset, totals, j.length, chunk, chunks, engine.Bit(j.exclusive))
 	}
 	if j.tiles() <= fewTiles || j.outer >= busyGroups*c.Units && j.tiles() <= maxChunk {
 		chunk := max(tile/j.length, 1) * j.length
@@ -45,10 +45,10 @@ func tiles(c *engine.Call, j job) {
 
 // runs is the method of scan_serial.cl.
 func runs(c *engine.Call, j job) {
-	kernels, chunks := c.Kernels(j.program(c.Target)), engine.CeilDiv(j.length, maxChunk)
+	kernels, chunks := c.Build(j.program(c.Target)), engine.CeilDiv(j.length, maxChunk)
 	spans, batch := j.outer*chunks, max(maxChunk/j.length, 1)
 	j.inChunks(c, chunks, runs, func(scans bool, out engine.View, starts any) {
-		c.LaunchItems(kernels[kernelName(scans, "rows")], engine.CeilDiv(spans, batch),
+		c.LaunchItems(kernels.Kernel(kernelName(scans, "rows")), engine.CeilDiv(spans, batch),
 			spans, out.Mem, j.in.Mem, j.in.Offset, starts, j.length, maxChunk, chunks, batch, engine.Bit(j.exclusive))
 	})
 }
@@ -67,10 +67,10 @@ func columns(c *engine.Call, j job) {
 		wanted := engine.CeilDiv(itemsPerUnit*c.Units, j.outer*j.inner)
 		chunk = min(max(engine.CeilDiv(j.length, wanted), leastChunk), maxChunk)
 	}
-	kernels, chunks := c.Kernels(j.program(c.Target)), engine.CeilDiv(j.length, chunk)
+	kernels, chunks := c.Build(j.program(c.Target)), engine.CeilDiv(j.length, chunk)
 	tasks := j.outer * chunks * engine.CeilDiv(j.inner, band)
 	j.inChunks(c, chunks, columns, func(scans bool, out engine.View, starts any) {
-		c.LaunchItems(kernels[kernelName(scans, "columns")], tasks,
+		c.LaunchItems(kernels.Kernel(kernelName(scans, "columns")), tasks,
 			tasks, out.Mem, j.in.Mem, j.in.Offset, starts, j.length, j.inner, chunk, chunks, band, engine.Bit(j.exclusive))
 	})
 }

@@ -101,7 +101,7 @@ func lookingBack(c *engine.Call, j job) {
 	size := j.t.Size()
 	tiles := engine.CeilDiv(j.length, lookBackBytes/size)
 	states := elementwise.Zeros(c, dtype.Uint64, 1+j.outer*tiles*size/4)
-	c.Launch(c.Kernels(j.lookBackProgram())["scan_tiles"], j.outer*tiles,
+	c.Launch(c.Build(j.lookBackProgram()).Kernel("scan_tiles"), j.outer*tiles,
 		j.outer*tiles, j.out.Mem, j.in.Mem, j.in.Offset, states.Mem, j.length, tiles, engine.Bit(j.exclusive))
 	c.Drop(states)
 }

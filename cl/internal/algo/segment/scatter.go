@@ -62,9 +62,9 @@ func (j scatterJob) indexArgs(c *engine.Call) []any {
 
 // bySorting brings equal indices together, and reduces the rows in that order.
 func bySorting(c *engine.Call, j scatterJob) {
-	n, kernels := j.indices.Len(), c.Kernels(j.program())
+	n, kernels := j.indices.Len(), c.Build(j.program())
 	keys := c.Alloc(dtype.Uint32, 1, n)
-	c.LaunchRuns(kernels["indices_to_keys"], n, append([]any{n, keys.Mem}, j.indexArgs(c)...)...)
+	c.LaunchRuns(kernels.Kernel("indices_to_keys"), n, append([]any{n, keys.Mem}, j.indexArgs(c)...)...)
 
 	// Single elements move with their keys, since fetching them from all over memory costs more.
 	pairs, single := sort.WithColumns(keys), j.src.Len() == n
@@ -77,7 +77,7 @@ func bySorting(c *engine.Call, j scatterJob) {
 	if single {
 		rows, g.order = sorted.Values.As(j.src.Shape...), engine.View{}
 	}
-	combineInto(c, kernels["combine_segments"], j.dst, false, rows, g)
+	combineInto(c, kernels.Kernel("combine_segments"), j.dst, false, rows, g)
 }
 
 func (k kind) tablesProgram() engine.Program {
@@ -89,10 +89,10 @@ func byTables(c *engine.Call, j scatterJob) {
 	n, size, columns := j.indices.Len(), j.dst.Len(), layout.Product(j.dst.Shape[1:])
 	parts := min(max(j.src.Len()/max(4*size, smallTable), 1), c.Units)
 	src := elementwise.Reshape(c, j.src, n, columns)
-	kernels, tables := c.Kernels(j.tablesProgram()), c.Alloc(j.src.Type, parts, size, 2)
+	kernels, tables := c.Build(j.tablesProgram()), c.Alloc(j.src.Type, parts, size, 2)
 
 	args := []any{parts, tables.Mem, n, columns, src.Mem, src.Offset, src.Stride(0), src.Stride(1)}
-	c.Launch(kernels["fill_tables"], parts, append(args, j.indexArgs(c)...)...)
+	c.Launch(kernels.Kernel("fill_tables"), parts, append(args, j.indexArgs(c)...)...)
 	args = c.AppendWalk([]any{size}, engine.AtLeastOne(layout.Merge(layout.Dims(j.dst.Layout)), 1), j.dst.Layout)
-	c.LaunchRuns(kernels["merge_tables"], size, append(args, j.dst.Mem, tables.Mem, parts)...)
+	c.LaunchRuns(kernels.Kernel("merge_tables"), size, append(args, j.dst.Mem, tables.Mem, parts)...)
 }

@@ -54,11 +54,11 @@ func ByOffsets(c *engine.Call, op engine.Op, rows, offsets, order engine.View) e
 	c.Indexable(segments)
 	offsets = elementwise.Pack(c, offsets)
 	out := c.Alloc(rows.Type, engine.Resized(rows.Shape, segments, 0)...)
-	kernels := c.Kernels(kind{op, rows.Type}.program())
+	kernels := c.Build(kind{op, rows.Type}.program())
 	n := max(out.Len(), offsets.Len())
 	args := []any{n, out.Mem, out.Len(), offsets.Mem, offsets.Len(), offsets.Offset, isWide(offsets), rows.Shape[0]}
-	c.LaunchRuns(kernels["start_segments"], n, append(args, c.Faults(badOffset, fallingOffset)...)...)
-	combineInto(c, kernels["combine_segments"], out, true, rows, grouping{offsets: offsets, order: order})
+	c.LaunchRuns(kernels.Kernel("start_segments"), n, append(args, c.Faults(badOffset, fallingOffset)...)...)
+	combineInto(c, kernels.Kernel("combine_segments"), out, true, rows, grouping{offsets: offsets, order: order})
 	return out
 }
 

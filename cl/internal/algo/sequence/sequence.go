@@ -14,6 +14,6 @@ var source = engine.NewSource(files, "range.cl", nil)
 
 // Fill sets element i of a new array to start + i*step. Both have the array's type.
 func Fill(c *engine.Call, out engine.View, start, step any) {
-	k := c.Kernels(engine.Program{Source: source, T: out.Type})["range"]
+	k := c.Build(engine.Program{Source: source, T: out.Type}).Kernel("range")
 	c.LaunchRuns(k, out.Len(), out.Len(), out.Mem, start, step)
 }

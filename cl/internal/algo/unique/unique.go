@@ -20,7 +20,7 @@ var source = engine.NewSource(files, "unique.cl", nil)
 func Runs(c *engine.Call, sorted engine.View) (values, offsets engine.View) {
 	n := sorted.Len()
 	marks := c.Alloc(dtype.Bool, n)
-	c.LaunchRuns(c.Kernels(engine.Program{Source: source, T: sorted.Type})["mark_starts"], n, n, marks.Mem, sorted.Mem)
+	c.LaunchRuns(c.Build(engine.Program{Source: source, T: sorted.Type}).Kernel("mark_starts"), n, n, marks.Mem, sorted.Mem)
 	values, offsets = filter.ByMask(c, marks, sorted.Type).WithPositions(c, sorted)
 	c.Drop(marks)
 	return values, offsets
