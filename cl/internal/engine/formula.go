@@ -74,6 +74,9 @@ func (f Formula) define(m *macros, result dtype.Type, t Target) error {
 		}
 	}
 	m.define("INPUTS(AS)", strings.Join(inputs, " "))
+	if t.Serial {
+		f.defineTile(m)
+	}
 	if f.Builtin != "" {
 		m.define("FORMULA", "return "+f.Builtin+";")
 		return nil
@@ -88,6 +91,9 @@ func (f Formula) define(m *macros, result dtype.Type, t Target) error {
 	}
 	body := parsed.Body(result)
 	m.define("FORMULA", body)
+	if t.Serial {
+		f.defineStages(m, parsed, result)
+	}
 	return t.accepts(body)
 }
 

@@ -27,9 +27,14 @@ type printer struct {
 	variables  map[*node]code
 }
 
-func printBody(root *node) string {
-	p := printer{uses: map[*node]int{}, variables: map[*node]code{}}
+func newPrinter(root *node) *printer {
+	p := &printer{uses: map[*node]int{}, variables: map[*node]code{}}
 	p.countUses(root)
+	return p
+}
+
+func printBody(root *node) string {
+	p := newPrinter(root)
 	value := p.value(root)
 	return strings.Join(append(p.statements, "return "+value.text+";"), " ")
 }

@@ -1,95 +1,45 @@
-// One pass of a reduction of FORMULA, for CPUs. A work-item follows memory: along one line, or down
-// a band of neighbouring lines. It keeps independent running results, which the compiler makes
-// vectors of where the step is known.
-#include "formula.h"
-#include "op.h"
-#include "pass.h"
+// One pass of a reduction of FORMULA, for CPUs. A task is one chunk of a band of neighbouring
+// lines. Lines with long, dense runs are taken one by one. Others go through tiles together, in
+// which each line is a column.
+#include "reduce_runs.h"
+#include "reduce_tiles.h"
 
-// So few steps lose almost nothing, so only their result is added with compensation.
-#define PLAIN_STEPS 8
-
-INLINE void set_all(T* values, int count, T value) {
-  for (int i = 0; i < count; i++) values[i] = value;
+// How many lines make a band. It matches band in plan_serial.go.
+INLINE int band_width(long neighbours, long run, bool across, bool has_long_runs) {
+  const long elements = has_long_runs ? RUN : TILE;
+  return min(neighbours, across ? TILE : max(quotient(elements, max(run, 1L)), 1L));
 }
 
-// Combines each of count values with one of as many neighbouring elements.
-INLINE void take(T* values, int count, Inputs in, Place at, Place step) {
-  for (int i = 0; i < count; i++) values[i] = combine(values[i], formula_at(in, at, step, i));
-}
+OUT_OF_LINE void reduce_tasks(global T* out, const Inputs* inputs, const Walk* walk, long tasks,
+                              long length, long lines, long chunk, int line_axes, bool across,
+                              long first_task, long stride) {
+  const Inputs in = *inputs;
+  const long neighbours = line_axes < walk->rank ? walk->sizes[line_axes] : 1;
+  const bool has_long_runs =
+      !across && is_unit(step_along(walk, 0), 1) && walk->sizes[0] >= LONG_RUN;
+  const int width = band_width(neighbours, walk->sizes[0], across, has_long_runs);
+  const bool in_place = !PREFERS_TILES && (has_long_runs || !COMMUTATIVE && width == 1);
+  const Place next_line = step_along(walk, line_axes % MAX_AXES);
 
-INLINE void accumulate_all(T* totals, T* errors, const T* values, int count) {
-  for (int i = 0; i < count; i++) accumulate(totals + i, errors + i, values[i]);
-}
-
-// Takes whole rounds of LANES neighbours from a run, and returns how many elements that was.
-INLINE long take_rounds(T* total, T* error, Inputs in, Run run) {
-  T totals[LANES], errors[LANES], plain[LANES];
-  set_all(totals, LANES, identity());
-  set_all(errors, LANES, 0);
-  const long count = run.count / LANES * LANES;
-  for (long first = 0; first < count; first += PLAIN_STEPS * LANES) {
-    set_all(plain, LANES, identity());
-#pragma nounroll
-    for (long i = first; i < min(first + PLAIN_STEPS * LANES, count); i += LANES) {
-      take(plain, LANES, in, moved(run.at, unit_step(), i), unit_step());
-    }
-    accumulate_all(totals, errors, plain, LANES);
-  }
-  for (int lane = 0; lane < LANES; lane++) totals[lane] = settled(totals[lane], errors[lane]);
-#pragma unroll
-  for (int reach = LANES / 2; reach > 0; reach /= 2) {
-    for (int lane = 0; lane < reach; lane++) {
-      totals[lane] = combine(totals[lane], totals[lane + reach]);
-    }
-  }
-  accumulate(total, error, totals[0]);
-  return count;
-}
-
-GROUP(1) reduce_along(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
-  FOR_EACH(task, tasks) {
-    const Inputs in = {INPUTS(AS_NAME)};
-    const Walk walk = WALK;
-    const Chunk c = chunk_at(&walk, task, length, lines, chunk, line_axes);
-    const Place step = step_along(&walk, 0);
-    T total = identity(), error = 0;
-    FOR_RUNS(run, &walk, c.line, line_axes, c.start, c.end) {
-      const bool by_lanes = COMMUTATIVE && run.count >= LANES && is_unit(step, 1);
-      long i = by_lanes ? take_rounds(&total, &error, in, run) : 0;
-#pragma nounroll
-      for (; i < run.count; i++) accumulate(&total, &error, formula_at(in, run.at, step, i));
-    }
-    out[c.result] = settled(total, error);
-  }
-}
-
-// A task is one chunk of up to BAND_WIDTH lines, which are neighbours along the axis after a
-// line's.
-GROUP(1) reduce_across(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
-  FOR_EACH(task, tasks) {
-    const Inputs in = {INPUTS(AS_NAME)};
-    const Walk walk = WALK;
-    const Band band = band_at(task, walk.sizes[line_axes]);
-    const Chunk c = chunk_at(&walk, band.first, length, lines, chunk, line_axes);
-    const Place step = step_along(&walk, line_axes);
-    T totals[BAND_WIDTH], errors[BAND_WIDTH], plain[BAND_WIDTH];
-    set_all(totals, BAND_WIDTH, identity());
-    set_all(errors, BAND_WIDTH, 0);
-    for (long first = c.start; first < c.end; first += PLAIN_STEPS) {
-      set_all(plain, BAND_WIDTH, identity());
-#pragma nounroll
-      for (long i = first; i < min(first + PLAIN_STEPS, c.end); i++) {
-        const Place at = seek(&walk, c.line, 0, line_axes, i);
-        if (is_unit(step, 1)) {
-          take(plain, band.width, in, at, unit_step());
-        } else {
-          take(plain, band.width, in, at, step);
-        }
+  PLAIN_LOOP for (long task = first_task; task < tasks; task += stride) {
+    const Band band = band_of(task, neighbours, width);
+    const int together = has_long_runs ? 1 : band.width;
+    Chunk c = chunk_at(walk, band.first, length, lines, chunk, line_axes);
+    PLAIN_LOOP for (int line = 0; line < band.width; line += together) {
+      if (in_place) {
+        out[c.result] = reduce_runs(in, walk, c, line_axes);
+      } else {
+        reduce_tiles(out, in, walk, c, line_axes, together);
       }
-      accumulate_all(totals, errors, plain, band.width);
-    }
-    for (int j = 0; j < band.width; j++) {
-      out[c.result + j * step.of[0]] = settled(totals[j], errors[j]);
+      c.line = moved(c.line, next_line, 1);
+      c.result += next_line.of[0];
     }
   }
+}
+
+GROUP(1) reduce(PASS_PARAMETERS, global T* out INPUTS(AS_PARAMETER)) {
+  const Inputs in = {INPUTS(AS_NAME)};
+  const Walk walk = WALK;
+  reduce_tasks(out, &in, &walk, tasks, length, lines, chunk, line_axes, across, get_group_id(0),
+               get_num_groups(0));
 }

@@ -1,0 +1,164 @@
+package array
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/internal/check"
+)
+
+var (
+	mathRounds = flag.Int("math-rounds", 1, "how many arrays of arguments each math function is compared on")
+	everyFloat = flag.Bool("every-float", false, "compare the math functions on every float32, which takes hours")
+)
+
+// The functions that some driver computes on vectors.
+var (
+	unaryMath = strings.Fields(`sin cos tan sinpi cospi tanpi asin acos atan asinpi acospi atanpi sinh cosh tanh
+		asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p cbrt erf erfc lgamma tgamma`)
+	otherMath = []string{
+		"pow(x, y)", "powr(x, y)", "pown(x, (int)y)", "rootn(x, (int)y)", "atan2(x, y)", "atan2pi(x, y)", "hypot(x, y)",
+		"pow(x, 2)", "pow(x, 0.5)", "pow(x, -1)", "pow(2, x)", "pown(x, 3)", "sin(x) * cos(x)",
+	}
+)
+
+// arguments has stretches of numbers near 1, of one magnitude, of any bits, and of everyday numbers
+// with extreme ones among them.
+func arguments[T float32 | float64](random *rand.Rand, n int) []T {
+	extremes := []float64{0, 1, 2, 0.5, 3, 8, 0x1p23, 1e7, 1e15, 1e30, 1e300, 1e-40, 1e-310, math.Inf(1), math.NaN()}
+	values := make([]T, n)
+	for i := range values {
+		switch kind := i / 1000 % 4; {
+		case kind == 0:
+			values[i] = T(2 * random.Float64())
+		case kind == 1:
+			values[i] = T(math.Ldexp(random.NormFloat64(), i/100%37-12))
+		case kind == 2 && typeOf[T]().Size() == 4:
+			values[i] = T(math.Float32frombits(random.Uint32()))
+		case kind == 2:
+			values[i] = T(math.Float64frombits(random.Uint64()))
+		case random.IntN(8) == 0:
+			values[i] = T(math.Copysign(extremes[random.IntN(len(extremes))], random.NormFloat64()))
+		default:
+			values[i] = T(math.Ldexp(random.NormFloat64(), random.IntN(10)-4))
+		}
+	}
+	return values
+}
+
+// scalarAndVector is a scope whose kernels call math functions for one element at a time, and one
+// whose kernels may call them for vectors.
+func scalarAndVector(t *testing.T) (scalar, vector *Scope) {
+	groups := engines()[engine.Groups]
+	if groups == nil || nativeEngine() != anyEngine() {
+		t.Skip("the device is not a CPU with groups of 256")
+	}
+	return begin(t, groups), begin(t, anyEngine())
+}
+
+// sameBits also tells NaNs and zeros apart. Element i comes from x[i] and y[i].
+func sameBits[T float32 | float64](t *testing.T, got, want, x, y []T) {
+	t.Helper()
+	if check.SameBits(got, want) {
+		return
+	}
+	for i := range want {
+		if !check.SameBits(got[i:i+1], want[i:i+1]) {
+			t.Fatalf("element %d, of %x and %x, is %x; want %x", i, x[i], y[i], got[i], want[i])
+		}
+	}
+}
+
+// mapped is f of two slices.
+func mapped[T float32 | float64](t *testing.T, s *Scope, f *Func[T], x, y []T) (results []T) {
+	Temp(s, func() *Array[T] {
+		results = read(t, s, f.Map(s, From(s, x), From(s, y)))
+		return nil
+	})
+	return results
+}
+
+func checkVectorMath[T float32 | float64](t *testing.T, text string) {
+	scalar, vector := scalarAndVector(t)
+	f, random := Define[T]("x, y", text), rand.New(rand.NewPCG(1, 2))
+	for range *mathRounds {
+		x, y := arguments[T](random, large(1<<18+5)), arguments[T](random, large(1<<18+5))
+		sameBits(t, mapped(t, vector, f, x, y), mapped(t, scalar, f, x, y), x, y)
+	}
+}
+
+func TestMathOnVectorsHasTheBitsOfScalarMath(t *testing.T) {
+	// One expression stands for several functions, since compiling takes nearly all the time.
+	texts := []string{"y < -1 ? sin(x) : y < 0 ? pow(x, 40*y) : y < 1 ? log(x) : y < 2 ? cosh(x) : erf(x)"}
+	if *exhaustive {
+		texts = slices.Concat(texts, otherMath)
+		for _, name := range unaryMath {
+			texts = append(texts, name+"(x)")
+		}
+	}
+	for _, text := range texts {
+		t.Run("float32 "+text, func(t *testing.T) { checkVectorMath[float32](t, text) })
+		if hasFloat64() {
+			t.Run("float64 "+text, func(t *testing.T) { checkVectorMath[float64](t, text) })
+		}
+	}
+}
+
+func TestMathOnVectorsForEveryFloat(t *testing.T) {
+	if !*everyFloat {
+		t.Skip("it needs -every-float")
+	}
+	for _, name := range unaryMath {
+		t.Run(name, func(t *testing.T) {
+			scalar, vector := scalarAndVector(t)
+			f, x := Define[float32]("x, y", name+"(x)"), make([]float32, 1<<20)
+			for first := uint64(0); first < 1<<32; first += uint64(len(x)) {
+				for i := range x {
+					x[i] = math.Float32frombits(uint32(first) + uint32(i))
+				}
+				sameBits(t, mapped(t, vector, f, x, x), mapped(t, scalar, f, x, x), x, x)
+			}
+		})
+	}
+}
+
+// The expression has products that may fuse with sums, conditions, integers, and nested calls.
+func TestMathOnVectorsIsTheSameInEveryView(t *testing.T) {
+	const rows, width = 67, 45
+	scalar, vector := scalarAndVector(t)
+	f := Define[float32]("a, x, int32 k", "(k % 3 ? a*x + sin(x*x + a) : x ?: cos(a)) - x*log(2 + sin(k / (k & 7)))")
+	random := rand.New(rand.NewPCG(3, 4))
+	x, k := make([]float32, rows*width), make([]int32, width)
+	for i := range x {
+		x[i], k[i%width] = float32(random.NormFloat64()), random.Int32N(200)-100
+	}
+	want := read(t, scalar, f.Map(scalar, 0.3, From(scalar, x, rows, width), From(scalar, k)))
+
+	s := vector
+	matrix, row := From(s, x, rows, width), From(s, k)
+	for i, result := range []*Array[float32]{
+		f.Map(s, 0.3, matrix, Copy(s, row.Broadcast(rows, width))),
+		f.Map(s, 0.3, matrix, row),
+		f.Map(s, 0.3, matrix.T(), row.NewAxis(1)).T(),
+		f.Map(s, 0.3, matrix.Step(1, -1), row.Step(0, -1)).Step(1, -1),
+	} {
+		t.Run(fmt.Sprint("view ", i), func(t *testing.T) { sameBits(t, read(t, s, result), want, x, x) })
+	}
+	same(t, read(t, s, f.Reduce(s, OpMax, 0.3, matrix, row, AllAxes())), []float32{slices.Max(want)})
+}
+
+func TestAnExpressionWithHundredsOfMathCalls(t *testing.T) {
+	const calls = 200
+	s, want := begin(t, anyEngine()), 0.5
+	for range calls {
+		want += math.Sin(0.5)
+	}
+	got := read(t, s, Define[float32]("x", strings.Repeat("sin(x)+", calls)+"x").Map(s, From(s, []float32{0.5})))
+	check.Equal(t, math.Abs(float64(got[0])-want) < 1e-3, true)
+}

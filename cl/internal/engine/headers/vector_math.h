@@ -1,0 +1,85 @@
+// Math functions for many elements at once, with the bits that they have for one. vector_math.go
+// says where a driver's vector functions agree with its scalar ones.
+#pragma once
+#include "common.h"
+#include "loops.h"
+#include "rounded_log.h"
+
+// Only the releases that have been compared count. PoCL's are those that use these versions of
+// LLVM.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__x86_64__) && defined(__FMA__) && \
+    __clang_major__ >= 14 && __clang_major__ <= 17
+#define POCL_MATH 1
+#else
+#define POCL_MATH 0
+#endif
+#if defined(cl_intel_vec_len_hint) && __INTEL_LLVM_COMPILER / 10000 == 2026
+#define INTEL_MATH 1
+#else
+#define INTEL_MATH 0
+#endif
+
+#if POCL_MATH && defined(cl_khr_fp64)
+// pow, and NaN for a lane whose power may be extreme. One such spoils the other lanes of PoCL's
+// pow.
+INLINE double16 moderate_pow(double16 x, double16 y) {
+  const double16 exponent = convert_double16(convert_int16(as_long16(fabs(x)) >> 52) - 1023);
+  const long16 moderate = (fabs(exponent) + 1) * (fabs(y) + 1) < 250;
+  const double16 power = pow(moderate ? x : 1, moderate ? y : 1);
+  return moderate ? power : (double16)NAN;
+}
+#endif
+
+#define ARGUMENTS_1(x, y) x
+#define ARGUMENTS_2(x, y) x, y
+
+// The type of a comparison of two vectors, and that of a choice between two.
+#define MASK(type) PASTE(MASK_, type)
+#define MASK_float int16
+#define MASK_double long16
+#define BELOW(type, x, limit) PASTE(BELOW_, type)(x, limit)
+#define BELOW_float(x, limit) (fabs(x) < (float)(limit))
+#define BELOW_double(x, limit) (fabs(x) < (double)(limit))
+#define BELOW_int(x, limit) (-1)
+
+// The most elements that such a function takes.
+#define MATH_LANES 256
+
+// Defines name(xs, ys, count), which replaces each of xs with its function, or that of it and one
+// of ys. They are ALIGNED, and count is a multiple of 16. A lane for which the two forms may differ
+// is given a harmless value, and then computed alone. That waits until all vectors are done, which
+// it would hold up.
+#define VECTOR_FUNCTION(name, function, on_vector, arity, X, Y, limit, least)                   \
+  OUT_OF_LINE void name(X* xs, const Y* ys, int count) {                                        \
+    ulong left[MATH_LANES / 64] = {0};                                                          \
+    PLAIN_LOOP for (uint first = 0; first < count; first += 16) {                               \
+      const VECTOR(X, 16) x = *(VECTOR(X, 16)*)(xs + first);                                    \
+      const VECTOR(Y, 16) y = *(const VECTOR(Y, 16)*)(ys + first);                              \
+      const MASK(X) usual = BELOW(X, x, limit) & BELOW(Y, y, limit);                            \
+      const VECTOR(X, 16) result = on_vector(ARGUMENTS_##arity(usual ? x : (X)1, y));           \
+      const MASK(X) agrees = usual & (fabs(result) >= (X)(least)) & BELOW(X, result, INFINITY); \
+      *(VECTOR(X, 16)*)(xs + first) = agrees ? result : x;                                      \
+      left[first / 64] |= (ulong)lanes_of(~convert_int16(agrees)) << first % 64;                \
+    }                                                                                           \
+    PLAIN_LOOP for (int first = 0; first < count; first += 64) {                                \
+      PLAIN_LOOP for (ulong bits = left[first / 64]; bits != 0; bits &= bits - 1) {             \
+        const int lane = first + popcount(~bits & (bits - 1));                                  \
+        xs[lane] = function(ARGUMENTS_##arity(xs[lane], ys[lane]));                             \
+      }                                                                                         \
+    }                                                                                           \
+  }
+
+// The same for a function of one argument that has to stay scalar.
+#define SCALAR_FUNCTION(name, function, X)                   \
+  INLINE void name(X* xs, const X* unused, int count) {      \
+    for (int i = 0; i < count; i++) xs[i] = function(xs[i]); \
+  }
+
+// A bit for each lane of a mask that is set.
+INLINE uint lanes_of(int16 mask) {
+  const int8 bits = (int8)(1, 2, 4, 8, 16, 32, 64, 128);
+  const int8 eight = (mask.lo & bits) | (mask.hi & (bits << 8));
+  const int4 four = eight.lo | eight.hi;
+  const int2 two = four.lo | four.hi;
+  return two.x | two.y;
+}
