@@ -51,7 +51,7 @@ func ReduceByKey[K, V Number](s *Scope, op Op, keys *Array[K], values *Array[V])
 	if !c.Require(fits, ErrShape, "the keys %v are not a vector with one for each row of %v", k.Shape, rows.Shape) {
 		return failed[K](c), failed[V](c)
 	}
-	sorted := sort.Rows(c, sort.WithColumns(elementwise.Rows(c, k, 0)), false)
+	sorted := unique.Sort(c, sort.WithColumns(elementwise.Rows(c, k, 0)))
 	distinct, offsets := unique.Runs(c, sorted.Keys.As(k.Len()))
 	c.Drop(sorted.Keys)
 	combined := segment.ByOffsets(c, checked, rows, offsets, sorted.Values)
@@ -67,7 +67,7 @@ func Unique[T Number](s *Scope, a *Array[T]) (values *Array[T], counts *Array[in
 	c := s.call("unique")
 	defer c.End()
 	v := elementwise.Pack(c, c.Input(a.view()))
-	sorted := sort.Rows(c, sort.Pairs{Keys: v.As(1, v.Len())}, false).Keys
+	sorted := unique.Sort(c, sort.Pairs{Keys: v.As(1, v.Len())}).Keys
 	c.Drop(v)
 	distinct, offsets := unique.Runs(c, sorted.As(v.Len()))
 	lengths := unique.Lengths(c, offsets)

@@ -17,6 +17,24 @@ TEST_F(Launch, SetsOnlyTheArgumentsThatChanged) {
   EXPECT_EQ(wait(queue), CL_SUCCESS);
 }
 
+TEST_F(Launch, ComparesLongArgumentsByTheirBytesAndNotTheirPlace) {
+  const clgo_id x = new_buffer(16);
+  const clgo_launch_spec spec{queue, new_kernel(), {}, {4}, {4}, 0, 0, 1, 0};
+  const auto arguments_set = [&](const char* blob, uint64_t offset) {
+    const clgo_arg args[] = {{CLGO_ARG_OBJECT, 0, x},
+                             {CLGO_ARG_OBJECT, 0, x},
+                             {CLGO_ARG_BYTES, 4, offset},
+                             {CLGO_ARG_WORD, 4, 1}};
+    const int64_t before = spy_calls("clSetKernelArg");
+    ok(clgo_launch(&spec, args, 4, blob, nullptr, 0));
+    return spy_calls("clSetKernelArg") - before;
+  };
+  EXPECT_EQ(arguments_set("abcd", 0), 4);
+  EXPECT_EQ(arguments_set("..abcd", 2), 0);
+  EXPECT_EQ(arguments_set("..abce", 2), 1);
+  EXPECT_EQ(wait(queue), CL_SUCCESS);
+}
+
 TEST_F(RealLaunch, ThreadsShareAKernel) {
   const clgo_id kernel = new_kernel();
   std::vector<float> ones(4, 1);
