@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/x448/float16"
@@ -150,4 +151,16 @@ func TestTilesReduceEveryViewAlongAnyAxes(t *testing.T) {
 			check.Equal(t, read(t, s, Any(s, rare, along)), reduced(truths, shape, axes, func(a, b Bool) Bool { return a | b }))
 		}
 	})
+}
+
+// Each array has a tile on the kernel's stack.
+func TestTilesOfTheMostArrays(t *testing.T) {
+	s := begin(t, anyEngine())
+	x, want := viewOf(s, tiledView{[]int{75, 43}, []int{1, 0}, 1}, func(i int) int64 { return int64(i) })
+	names := strings.Split("abcdefghijklmnop", "")
+	for i := range want {
+		want[i] *= int64(len(names))
+	}
+	f := Define[int64](strings.Join(names, ","), strings.Join(names, "+"))
+	same(t, read(t, s, f.Map(s, slices.Repeat([]any{x}, len(names))...)), want)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	mathRounds = flag.Int("math-rounds", 1, "how many arrays of arguments each math function is compared on")
+	mathRounds = flag.Int("math-rounds", 0, "compare each math function by itself, on this many arrays of arguments")
 	everyFloat = flag.Bool("every-float", false, "compare the math functions on every float32, which takes hours")
 )
 
@@ -87,7 +87,7 @@ func mapped[T float32 | float64](t *testing.T, s *Scope, f *Func[T], x, y []T) (
 func checkVectorMath[T float32 | float64](t *testing.T, text string) {
 	scalar, vector := scalarAndVector(t)
 	f, random := Define[T]("x, y", text), rand.New(rand.NewPCG(1, 2))
-	for range *mathRounds {
+	for range max(*mathRounds, 1) {
 		x, y := arguments[T](random, large(1<<18+5)), arguments[T](random, large(1<<18+5))
 		sameBits(t, mapped(t, vector, f, x, y), mapped(t, scalar, f, x, y), x, y)
 	}
@@ -96,7 +96,7 @@ func checkVectorMath[T float32 | float64](t *testing.T, text string) {
 func TestMathOnVectorsHasTheBitsOfScalarMath(t *testing.T) {
 	// One expression stands for several functions, since compiling takes nearly all the time.
 	texts := []string{"y < -1 ? sin(x) : y < 0 ? pow(x, 40*y) : y < 1 ? log(x) : y < 2 ? cosh(x) : erf(x)"}
-	if *exhaustive {
+	if *mathRounds > 0 {
 		texts = slices.Concat(texts, otherMath)
 		for _, name := range unaryMath {
 			texts = append(texts, name+"(x)")

@@ -24,6 +24,7 @@ func (f *Formula) defineTile(m *macros) {
 	m.define("TILE", SerialTile)
 	m.define("EACH_ELEMENT_TYPE(X)", strings.Join(slices.Compact(types), " ")+" ")
 	m.define("READS_HALVES", slices.Contains(f.Inputs[:], dtype.Float16))
+	// Any and All reduce such a formula, and no other operator than Min and Max may.
 	m.define("TRUTH_VALUES", f.Builtin == "p0" && f.Params[0] == dtype.Bool)
 }
 

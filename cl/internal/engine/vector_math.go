@@ -13,6 +13,7 @@ import (
 // On a CPU, a math function is many times faster on a vector than on its elements one by one. But
 // OpenCL does not promise the same last bits, and an expression's values must never change. So this
 // file lists where the two have been found to agree, and all other calls stay scalar.
+// TestMathOnVectorsHasTheBitsOfScalarMath in package array compares them.
 
 // An agreement says where a function's vector form gives the bits of its scalar form: if the
 // arguments are smaller than limit, and the result is finite and no smaller than least. Both are
@@ -38,15 +39,15 @@ var (
 
 var mathLibraries = []mathLibrary{
 	// PoCL's exp, erf, log1p, atan2 and others that are missing here fuse products and sums only in
-	// their vector forms.
+	// their vector forms. Some then differ for only one argument in a million.
 	{"POCL", []agreement{
 		{bothFloats, "INFINITY", "0", "sinpi cospi tanpi acospi asinpi atanpi atan2pi log2", ""},
 		{onlyFloat32, "INFINITY", "0", "log", "rounded_log"},
 		{onlyFloat64, "INFINITY", "0", "asinh", ""},
 		{onlyFloat32, "INFINITY", "0", "cbrt", ""},
-		{bothFloats, "0x1p23f", "0", "sin cos tan", ""}, // one larger angle spoils a vector's other lanes
-		{bothFloats, "8", "0", "sinh cosh", ""},         // beyond that, they call exp
-		{onlyFloat32, "0x1p30f", "FLT_MIN", "pow powr pown rootn", ""},
+		{bothFloats, "0x1p23f", "0", "sin cos tan", ""},                // one larger angle spoils a vector's other lanes
+		{bothFloats, "8", "0", "sinh cosh", ""},                        // beyond that, they call exp
+		{onlyFloat32, "0x1p30f", "FLT_MIN", "pow powr pown rootn", ""}, // they round denormals differently
 		{onlyFloat64, "INFINITY", "DBL_MIN", "pow", "moderate_pow"},
 	}},
 	{"INTEL", []agreement{

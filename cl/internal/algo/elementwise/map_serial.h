@@ -49,7 +49,14 @@ OUT_OF_LINE void map_run(global STORED(U) * out, const Inputs* inputs, const Pla
     map_tile(out, &copies, in, tile, true);
   }
 #else
-  for (long i = 0; i < count; i++) store(out, at.of[0] + i, formula_at(in, at, step, i));
+  // A span is read before it is written, so this is vector code also where out is an input.
+  long i = 0;
+  PLAIN_LOOP for (; i + SPAN <= count; i += SPAN) {
+    T results[SPAN];
+    VECTOR_LOOP for (long j = 0; j < SPAN; j++) results[j] = formula_at(in, at, step, i + j);
+    VECTOR_LOOP for (long j = 0; j < SPAN; j++) store(out, at.of[0] + i + j, results[j]);
+  }
+  PLAIN_LOOP for (; i < count; i++) store(out, at.of[0] + i, formula_at(in, at, step, i));
 #endif
 }
 

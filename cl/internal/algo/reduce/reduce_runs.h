@@ -9,10 +9,10 @@
 // A stretch is this many neighbouring elements, which are computed together.
 #define STRETCH 64
 
-// Asks for the inputs' memory for a stretch.
-#define AS_FETCH_ARRAY(name, type, element, view) FETCH_ALL(in.name + at.of[view], STRETCH);
+// Asks for the memory of count elements of each input. count is a constant.
+#define AS_FETCH_ARRAY(name, type, element, view) FETCH_ALL(in.name + at.of[view], count);
 #define AS_FETCH_SCALAR(name, type)
-INLINE void fetch_stretch(Inputs in, Place at) { INPUTS(AS_FETCH) }
+INLINE void fetch_inputs(Inputs in, Place at, int count) { INPUTS(AS_FETCH) }
 
 #if TRUTH_VALUES
 // Takes a dense run of at least LONG_RUN elements, of which any one may decide the result.
@@ -67,22 +67,28 @@ INLINE T take_run(Inputs in, Place start, long count) {
   Lanes totals = identity(), errors = 0;
   long i = 0;
   PLAIN_LOOP for (; i + STRETCH <= count; i += STRETCH) {
-    fetch_stretch(in, moved(start, step, i + FETCH_DISTANCE));
-    T x[STRETCH];
-    LOOP_OF_64 for (long j = 0; j < STRETCH; j++) x[j] = formula_at(in, start, step, i + j);
-    const Lanes low = combine_lanes(vload16(0, x), vload16(1, x));
-    const Lanes high = combine_lanes(vload16(2, x), vload16(3, x));
+    fetch_inputs(in, moved(start, step, i + FETCH_DISTANCE), STRETCH);
+    union {
+      T each[STRETCH];
+      Lanes parts[STRETCH / 16];
+    } x;
+    LOOP_OF_64 for (long j = 0; j < STRETCH; j++) x.each[j] = formula_at(in, start, step, i + j);
+    const Lanes low = combine_lanes(x.parts[0], x.parts[1]);
+    const Lanes high = combine_lanes(x.parts[2], x.parts[3]);
     accumulate_lanes(&totals, &errors, combine_lanes(low, high));
   }
   PLAIN_LOOP for (; i < count; i += 16) {
     const long first = min(i, count - 16);  // the last lanes may overlap those before them
-    fetch_stretch(in, moved(start, step, i + FETCH_DISTANCE));
-    T x[16];
+    fetch_inputs(in, moved(start, step, i + FETCH_DISTANCE), 16);
+    union {
+      T each[16];
+      Lanes whole;
+    } x;
     VECTOR_LOOP for (int j = 0; j < 16; j++) {
       const T value = formula_at(in, start, step, first + j);
-      x[j] = j < (int)(i - first) ? identity() : value;
+      x.each[j] = j < (int)(i - first) ? identity() : value;
     }
-    accumulate_lanes(&totals, &errors, vload16(0, x));
+    accumulate_lanes(&totals, &errors, x.whole);
   }
   return join_lanes(totals, errors);
 }

@@ -40,7 +40,7 @@ INLINE void fold_in_place(KEPT* restrict values, Inputs in, Tile tile) {
     STRETCH_LOOP for (long j = 0; j < STRETCH; j++) stretch[j] = identity();
     Place at = moved(tile.at, unit_step(), first);
     PLAIN_LOOP for (int row = 0; row < tile.rows; row++, at = moved(at, tile.down, 1)) {
-      fetch_stretch(in, moved(at, tile.ahead, 1));
+      fetch_inputs(in, moved(at, tile.ahead, 1), STRETCH);
       STRETCH_LOOP for (long j = 0; j < STRETCH; j++) {
         stretch[j] = combine(stretch[j], formula_at(in, at, unit_step(), j));
       }

@@ -73,8 +73,24 @@
 #define INTEGER_AS_FLOAT(to, x) (to) x
 #define INTEGER_AS_COMPLEX(to, x) (to)((PART(to))x, (PART(to))0)
 #define FLOAT_AS_BOOL(to, x) (to)(x != 0)
-#define FLOAT_AS_INTEGER(to, x) PASTE(PASTE(convert_, to), _sat)(isnan(x) ? 0 : x)
+#define FLOAT_AS_INTEGER(to, x) PASTE(SATURATED_, to)(to, x)
 #define FLOAT_AS_FLOAT(to, x) (to) x
 #define FLOAT_AS_COMPLEX(to, x) (to)((PART(to))x, (PART(to))0)
 #define COMPLEX_AS_BOOL(to, z) (to)(z.x != 0 || z.y != 0)
 #define COMPLEX_AS_COMPLEX(to, z) PASTE(convert_, to)(z)
+
+// A CPU's vector code is faster if it limits a float first, where the limits are floats too.
+#define SATURATED(to, x) PASTE(PASTE(convert_, to), _sat)(isnan(x) ? 0 : x)
+#if SERIAL
+#define LIMITED(to, x, low, high) (to)(int)(x > low ? x < high ? x : high : x == x ? low : 0)
+#else
+#define LIMITED(to, x, low, high) SATURATED(to, x)
+#endif
+#define SATURATED_char(to, x) LIMITED(to, x, CHAR_MIN, CHAR_MAX)
+#define SATURATED_uchar(to, x) LIMITED(to, x, 0, UCHAR_MAX)
+#define SATURATED_short(to, x) LIMITED(to, x, SHRT_MIN, SHRT_MAX)
+#define SATURATED_ushort(to, x) LIMITED(to, x, 0, USHRT_MAX)
+#define SATURATED_int SATURATED
+#define SATURATED_uint SATURATED
+#define SATURATED_long SATURATED
+#define SATURATED_ulong SATURATED

@@ -30,6 +30,8 @@
 // short bursts of reads, nor those of the next page.
 #if defined(__x86_64__) || defined(__aarch64__)
 #define FETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 0, 2)
+#elif defined(cl_intel_vec_len_hint)
+#define FETCH(pointer) prefetch((global const char*)(pointer), 1)
 #else
 #define FETCH(pointer)
 #endif

@@ -66,12 +66,27 @@ INLINE bool goes_down(Patch p) {
     PLAIN_LOOP for (; i < length; i++) MOVE(tile[i * in_tile], array[i * in_array]); \
   }
 
+// The vector of 8 words from a place in an array on.
+#define WORDS(pointer) ((global const Unaligned*)(pointer))->words
+
 // Copies a patch that has one value in each row. A row may spill into the next, which comes later.
-#define REPEAT_ELEMENTS(type, tile, array, p)                                           \
+#define REPEAT_ELEMENTS(word, tile, array, p)                                                \
+  PLAIN_LOOP for (int row = 0; row < p.rows; row++, tile += p.width, array += p.down) {      \
+    const VECTOR(word, 8) value = *(global const word*)array;                                \
+    FETCH(array + p.ahead);                                                                  \
+    PLAIN_LOOP for (long i = 0; i < p.width; i += 8)((Unaligned*)(tile + i))->words = value; \
+  }
+
+// Copies a patch whose rows run backwards or take every other element, and are at least 8 long.
+#define PICK_ELEMENTS(word, tile, array, p)                                             \
   PLAIN_LOOP for (int row = 0; row < p.rows; row++, tile += p.width, array += p.down) { \
-    const RAW(type) value = *array;                                                     \
-    PLAIN_LOOP for (long i = 0; i < p.width; i += SPAN) {                               \
-      UNROLLED for (int j = 0; j < SPAN; j++) tile[i + j] = value;                      \
+    PLAIN_LOOP for (long next = 0; next < p.width; next += 8) {                         \
+      const long i = min(next, p.width - 8L);                                           \
+      global const word* from = (global const word*)array + i * p.step;                 \
+      FETCH(from + p.ahead);                                                            \
+      ((Unaligned*)(tile + i))->words =                                                 \
+          p.step < 0 ? WORDS(from - 7).s76543210                                        \
+                     : (VECTOR(word, 8))(WORDS(from).even, WORDS(from + 7).odd);        \
     }                                                                                   \
   }
 
@@ -80,9 +95,6 @@ INLINE bool goes_down(Patch p) {
 // transposes a square.
 #define SIDE 8
 #define TRANSPOSE_SQUARES(word, tile, array, p)                                              \
-  typedef struct __attribute__((packed)) {                                                   \
-    VECTOR(word, 8) words;                                                                   \
-  } Unaligned;                                                                               \
   PLAIN_LOOP for (int next_column = 0; next_column < p.width; next_column += SIDE) {         \
     const int column = min(next_column, p.width - SIDE);                                     \
     PLAIN_LOOP for (int next_row = 0; next_row < p.rows; next_row += SIDE) {                 \
@@ -91,7 +103,7 @@ INLINE bool goes_down(Patch p) {
       VECTOR(word, 8) a[SIDE], b[SIDE];                                                      \
       UNROLLED for (int i = 0; i < SIDE; i++) {                                              \
         FETCH(from + i * p.step + p.ahead);                                                  \
-        a[i] = ((global const Unaligned*)(from + i * p.step))->words;                        \
+        a[i] = WORDS(from + i * p.step);                                                     \
       }                                                                                      \
       DEAL(word, a, b)                                                                       \
       DEAL(word, b, a)                                                                       \
@@ -107,25 +119,32 @@ INLINE bool goes_down(Patch p) {
   }
 
 // Defines load_TYPE, which all the inputs of one type share, and load_dense_TYPE for one dense row.
-#define DEFINE_LOADS(type, word)                                                               \
-  OUT_OF_LINE void PASTE(load_, type)(RAW(type) * tile, global const RAW(type) * array,        \
-                                      const Patch* patch) {                                    \
-    const Patch p = joined(*patch);                                                            \
-    if (p.step == 1 && p.width >= SPAN) {                                                      \
-      COPY_SPANS(INTO_TILE, type, tile, array, p)                                              \
-    } else if (p.step == 0) {                                                                  \
-      REPEAT_ELEMENTS(type, tile, array, p)                                                    \
-    } else if (sizeof(word) == sizeof(*tile) && p.down == 1 && min(p.width, p.rows) >= SIDE) { \
-      TRANSPOSE_SQUARES(word, tile, array, p)                                                  \
-    } else {                                                                                   \
-      COPY_ELEMENTS(INTO_TILE, tile, array, p)                                                 \
-    }                                                                                          \
-  }                                                                                            \
-  INLINE void PASTE(load_dense_, type)(RAW(type) * tile, global const RAW(type) * array,       \
-                                       Patch p) {                                              \
-    if (p.width >= SPAN) {                                                                     \
-      COPY_SPANS(INTO_TILE, type, tile, array, p)                                              \
-    } else {                                                                                   \
-      PLAIN_LOOP for (int i = 0; i < p.width; i++) tile[i] = array[i];                         \
-    }                                                                                          \
+// Elements that are as large as a word also move in vectors of words.
+#define DEFINE_LOADS(type, word)                                                         \
+  OUT_OF_LINE void PASTE(load_, type)(RAW(type) * tile, global const RAW(type) * array,  \
+                                      const Patch* patch) {                              \
+    typedef struct __attribute__((packed, may_alias)) {                                  \
+      VECTOR(word, 8) words;                                                             \
+    } Unaligned;                                                                         \
+    const bool is_word = sizeof(word) == sizeof(*tile);                                  \
+    const Patch p = joined(*patch);                                                      \
+    if (p.step == 1 && p.width >= SPAN) {                                                \
+      COPY_SPANS(INTO_TILE, type, tile, array, p)                                        \
+    } else if (is_word && p.step == 0) {                                                 \
+      REPEAT_ELEMENTS(word, tile, array, p)                                              \
+    } else if (is_word && p.down == 1 && min(p.width, p.rows) >= SIDE) {                 \
+      TRANSPOSE_SQUARES(word, tile, array, p)                                            \
+    } else if (is_word && (p.step == -1 || p.step == 2) && p.width >= 8) {               \
+      PICK_ELEMENTS(word, tile, array, p)                                                \
+    } else {                                                                             \
+      COPY_ELEMENTS(INTO_TILE, tile, array, p)                                           \
+    }                                                                                    \
+  }                                                                                      \
+  INLINE void PASTE(load_dense_, type)(RAW(type) * tile, global const RAW(type) * array, \
+                                       Patch p) {                                        \
+    if (p.width >= SPAN) {                                                               \
+      COPY_SPANS(INTO_TILE, type, tile, array, p)                                        \
+    } else {                                                                             \
+      PLAIN_LOOP for (int i = 0; i < p.width; i++) tile[i] = array[i];                   \
+    }                                                                                    \
   }
