@@ -59,7 +59,10 @@ func viewOf[T Value](s *Scope, v tiledView, element func(i int) T) (view *Array[
 }
 
 func eachTiledView(t *testing.T, test func(t *testing.T, s *Scope, v tiledView)) {
-	for _, v := range tiledViews {
+	for i, v := range tiledViews {
+		if testing.Short() && i%3 != 0 {
+			continue
+		}
 		t.Run(fmt.Sprint(v), func(t *testing.T) { test(t, begin(t, anyEngine()), v) })
 	}
 }

@@ -29,6 +29,8 @@ type agreement struct {
 type mathLibrary struct {
 	name       string
 	agreements []agreement
+	// Its compiler makes one call of a sin and a cos of one angle, whose last bits are its own.
+	mergesSinCos bool
 }
 
 var (
@@ -49,12 +51,12 @@ var mathLibraries = []mathLibrary{
 		{bothFloats, "8", "0", "sinh cosh", ""},                        // beyond that, they call exp
 		{onlyFloat32, "0x1p30f", "FLT_MIN", "pow powr pown rootn", ""}, // they round denormals differently
 		{onlyFloat64, "INFINITY", "DBL_MIN", "pow", "moderate_pow"},
-	}},
+	}, false},
 	{"INTEL", []agreement{
 		{bothFloats, "INFINITY", "0", `sin cos tan sinpi cospi tanpi asin acos atan atan2 asinpi acospi atanpi atan2pi
-			sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p pow powr pown rootn cbrt hypot
+			sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p pow powr rootn cbrt hypot
 			erf erfc lgamma tgamma`, ""},
-	}},
+	}, true},
 }
 
 func (l mathLibrary) agreement(function string, t dtype.Type) (agreement, bool) {
@@ -74,7 +76,11 @@ func (f *Formula) defineStages(m *macros, e *expr.Expr, result dtype.Type) {
 	isArray := func(param int) bool { return f.Inputs[param] != dtype.None }
 	for _, library := range mathLibraries {
 		room := maxStages
+		merged := library.mergesSinCos && e.Calls("sin") && e.Calls("cos")
 		stages, value := e.Stages(result, isArray, func(function string, t dtype.Type) bool {
+			if merged && (function == "sin" || function == "cos") {
+				return false
+			}
 			_, agrees := library.agreement(function, t)
 			room -= Bit(agrees)
 			return agrees && room >= 0

@@ -35,6 +35,16 @@ func (e *Expr) Stages(result dtype.Type, varies func(param int) bool, wanted fun
 	return s.stages, s.print(root)
 }
 
+// Calls reports whether the expression calls a function.
+func (e *Expr) Calls(function string) bool {
+	for n := range newPrinter(e.root).uses {
+		if n.op == opCall && n.name == function {
+			return true
+		}
+	}
+	return false
+}
+
 type splitter struct {
 	varies func(int) bool
 	wanted func(string, dtype.Type) bool

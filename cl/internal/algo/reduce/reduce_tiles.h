@@ -16,7 +16,7 @@
 #define KEEP(x) x
 #include "tile.h"
 
-OUT_OF_LINE void combine_all(KEPT* restrict into, const KEPT* restrict values, long count) {
+OUT_OF_LINE void combine_all(KEPT* RESTRICT into, const KEPT* RESTRICT values, long count) {
   VECTOR_LOOP for (long i = 0; i < count; i++) into[i] = combine(into[i], values[i]);
 }
 
@@ -33,7 +33,7 @@ INLINE void fold_rows(KEPT* values, int width, int rows) {
 #define PLAIN_STEPS 8
 
 // Combines the rows of a tile where they lie. They are dense, and at least a stretch long.
-INLINE void fold_in_place(KEPT* restrict values, Inputs in, Tile tile) {
+INLINE void fold_in_place(KEPT* RESTRICT values, Inputs in, Tile tile) {
   PLAIN_LOOP for (int next = 0; next < tile.width; next += STRETCH) {
     const long first = min(next, tile.width - STRETCH);  // the last stretch may overlap another
     KEPT* const stretch = values + first;
@@ -55,7 +55,7 @@ typedef struct {
   int count;
 } Running;
 
-INLINE void take_tile(Running* restrict r, const KEPT* restrict values, int width, int rows) {
+INLINE void take_tile(Running* RESTRICT r, const KEPT* RESTRICT values, int width, int rows) {
   const int count = COMMUTATIVE ? width * rows : width;
   VECTOR_LOOP for (long i = r->count; i < count; i++) {
     r->totals[i] = identity();

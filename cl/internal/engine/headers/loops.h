@@ -2,13 +2,16 @@
 // every loop, which takes most of its time.
 #pragma once
 
-// A GPU with small groups also runs these kernels, and its compiler gets none of the hints.
+// A GPU with small groups also runs these kernels, and so does Oclgrind. They get none of the
+// hints, some of which end the process there.
 #if defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_vec_len_hint)
 #define PRAGMA(text) _Pragma(#text)
 #define NOT_INLINE __attribute__((noinline))
+#define RESTRICT restrict
 #else
 #define PRAGMA(text)
 #define NOT_INLINE
+#define RESTRICT
 #endif
 
 // A loop that is to stay as it is, and one that is to take 16 turns, or some other number, at once.

@@ -104,7 +104,7 @@ INLINE void load_tile(Copies* copies, Inputs in, Tile tile, bool dense) {
 
 // Computes a tile's results, row after row, and some more up to a whole span. dense promises
 // one row with steps of 1, which takes less time to compile.
-INLINE void formula_tile(KEPT* restrict results, Copies* restrict copies, Inputs in, Tile tile,
+INLINE void formula_tile(KEPT* RESTRICT results, Copies* RESTRICT copies, Inputs in, Tile tile,
                          bool dense) {
   load_tile(copies, in, tile, dense);
   const int total = tile.width * tile.rows;
