@@ -49,7 +49,7 @@ func tiled(dims []layout.Dim) ([]layout.Dim, tiling) {
 	for view := 1; view < len(dims[0].Strides) && lead < len(dims); view++ {
 		distance := func(d layout.Dim) int { return d.Distance(view, view+1) }
 		axis := lead + layout.Closest(dims[lead:], view)
-		scatters := slices.ContainsFunc(dims[:lead], func(d layout.Dim) bool { return distance(d) >= near })
+		scatters := slices.ContainsFunc(dims[:lead], func(d layout.Dim) bool { return distance(d) > distance(dims[axis]) })
 		if !scatters || distance(dims[axis]) == 0 || distance(dims[axis]) >= near {
 			continue
 		}

@@ -19,7 +19,7 @@ const (
 	window = 2048 // the bins that a GPU's group counts in local memory
 	// Each window reads all the elements. This many still cost less than atomics on global memory.
 	mostWindows   = 8
-	groupsPerUnit = 8
+	groupsPerUnit = 16
 )
 
 var source = engine.NewSource(files, "histogram.cl", engine.Constants{"WINDOW": window})

@@ -11,11 +11,21 @@ typedef struct {
   uint words[4];
 } Block;
 
+static inline ulong wide_product(uint a, uint b) {
+#if NVIDIA  // whose compiler otherwise adds a zero to each, in case the factors were wider
+  ulong product;
+  asm("mul.wide.u32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+  return product;
+#else
+  return (ulong)a * b;
+#endif
+}
+
 static inline Block philox(ulong number, ulong stream, ulong key) {
   uint a = number, b = number >> 32, c = stream, d = stream >> 32, k0 = key, k1 = key >> 32;
 #pragma unroll
   for (int round = 0; round < ROUNDS; round++) {
-    const ulong p = (ulong)0xD2511F53 * a, q = (ulong)0xCD9E8D57 * c;
+    const ulong p = wide_product(a, 0xD2511F53), q = wide_product(c, 0xCD9E8D57);
     a = (uint)(q >> 32) ^ b ^ k0;
     b = q;
     c = (uint)(p >> 32) ^ d ^ k1;

@@ -17,7 +17,7 @@ var source = engine.NewSource(files, "random.cl", nil)
 func Fill(c *engine.Call, out engine.View, normal bool, key, stream uint64) {
 	quads := 1
 	if normal { // which are bound by arithmetic, so an item spreads its preparations over several
-		quads = 4
+		quads = 8
 	}
 	macros := fmt.Sprint("NORMAL=", engine.Bit(normal), " QUADS=", quads)
 	k, n := c.Build(engine.Program{Source: source, T: out.Type, Macros: macros}).Kernel("generate"), out.Len()

@@ -4,6 +4,7 @@
 // Elements are compared by integer scores, of which the compiler makes vector code. Along a line, a
 // block's top score is found first, and its place only if it beats all before it.
 #include "key.h"
+#include "loops.h"
 #include "walk.h"
 
 #define PARAMETERS                                                                           \
@@ -36,14 +37,14 @@ typedef struct {
 INLINE void search_block(Found* found, global const T* x, long step, int count, long turn,
                          bool largest) {
   Key top = LAST_KEY;
-#pragma clang loop interleave_count(1)
+  VECTOR_LOOP
   for (int i = 0; i < count; i++) {
     const Key score = score_of(x[i * step], largest);
     top = score < top ? score : top;
   }
   if (found->turn >= 0 && top >= found->score) return;
   int first = count;
-#pragma clang loop interleave_count(1)
+  VECTOR_LOOP
   for (int i = 0; i < count; i++) {
     const int place = score_of(x[i * step], largest) == top ? i : count;
     first = place < first ? place : first;

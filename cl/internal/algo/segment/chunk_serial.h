@@ -1,6 +1,7 @@
 // How a work-item that is alone in its group combines the segments of a chunk.
 #pragma once
 #include "grouping.h"
+#include "loops.h"
 
 // A work-item's running results, and where they go.
 typedef struct {
@@ -46,12 +47,17 @@ INLINE long take_rounds(Results* r, global const T* in, long count) {
   }
   long done = 0;
   for (; done + LANES <= count; done += LANES) {
-#pragma nounroll
-    for (int lane = 0; lane < LANES; lane++)
-      accumulate(totals + lane, errors + lane, in[done + lane]);
+    FETCH(in + done + FETCH_DISTANCE);
+    VECTOR_LOOP for (int lane = 0; lane < LANES; lane++)
+        accumulate(totals + lane, errors + lane, in[done + lane]);
   }
-  for (int lane = 0; lane < LANES; lane++)
-    accumulate(r->totals, r->errors, settled(totals[lane], errors[lane]));
+  VECTOR_LOOP for (int lane = 0; lane < LANES; lane++) totals[lane] =
+      settled(totals[lane], errors[lane]);
+  UNROLLED for (int reach = LANES / 2; reach > 0; reach /= 2) {
+    for (int lane = 0; lane < reach; lane++)
+      totals[lane] = combine(totals[lane], totals[lane + reach]);
+  }
+  accumulate(r->totals, r->errors, totals[0]);
   return done;
 }
 
