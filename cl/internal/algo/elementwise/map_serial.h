@@ -6,7 +6,12 @@
 // A tile's floats become halves in a step of their own.
 #if IS_HALF(U)
 #define KEPT REAL
+#if defined(POCL_DEVICE_ADDRESS_BITS) && WIDTH(REAL) == 32
+// PoCL sets all the bits of a NaN that it converts alone, but not of one in a vector.
+#define KEEP(x) (x == x ? (float)x : as_float(as_int((float)x) | INT_MAX))
+#else
 #define KEEP(x) (REAL)(x)
+#endif
 #else
 #define KEPT STORED(U)
 #define KEEP(x) CONVERT(T, U, x)
