@@ -10,6 +10,7 @@
 #define ROUND (16 * PER_BLOCK)
 
 #if NORMAL
+// These follow the table in the engine's vector_math.go.
 #if POCL_MATH && WIDTH(T) == 32
 VECTOR_FUNCTION(take_logs, log, rounded_log, 1, T, T, INFINITY, 0)
 #elif INTEL_MATH
