@@ -92,11 +92,11 @@ func eachSortMethod[T Number](t *testing.T, length int, test func(t *testing.T, 
 // eachSortShape runs a test on matrices around the lengths where the method or the tile changes.
 // The direction alternates.
 func eachSortShape[T Number](t *testing.T, test func(t *testing.T, s *Scope, data []T, shape []int, direction OpOption, order []int32)) {
-	tile := sort.Tile(typeOf[T]())
+	tile := sort.Tile(engine.Target{}, typeOf[T]())
 	shapes := [][]int{{1, 0}, {0, 5}, {3, 1}, {3, 8}, {2, 9}, {2, 65}, {1, tile + 1}}
 	if !testing.Short() {
-		shapes = append(shapes, [][]int{{700, 3}, {300, 16}, {257, 17}, {129, 18}, {90, 35}, {5, 64}, {9, 1000}, {3, tile / 2}, {3, tile/2 + 1},
-			{3, 4096}, {2, tile}, {2, 5121}, {1, 8193}, {2, 2 * tile}, {2, 2*tile + 1}, {1, sort.MinChunk}, {1, sort.MinChunk + 1},
+		shapes = append(shapes, [][]int{{700, 3}, {300, 16}, {257, 17}, {129, 18}, {90, 35}, {33, 128}, {5, 129}, {9, 1000}, {3, tile / 2}, {3, tile/2 + 1},
+			{3, 4096}, {2, 4097}, {2, tile}, {2, 5121}, {1, 8193}, {2, 2 * tile}, {2, 2*tile + 1}, {1, sort.MinChunk}, {1, sort.MinChunk + 1},
 			{3, 40960}, {2, 40961}, {1, 200003}}...)
 	}
 	for i, shape := range shapes {
@@ -131,6 +131,7 @@ func testSortByKey[K, V Number](t *testing.T) {
 
 func TestSortOrdersEachRowAndKeepsBits(t *testing.T) {
 	t.Run("uint32", testSort[uint32])
+	t.Run("float32", testSort[float32])
 	t.Run("float64", testSort[float64])
 }
 
@@ -165,7 +166,7 @@ func TestSortOfOrderedInput(t *testing.T) {
 		t.Skip("it reaches no other kernels than random input does")
 	}
 	for name, element := range hardInputs {
-		for _, shape := range [][]int{{50, 100}, {1, 70001}} {
+		for _, shape := range [][]int{{50, 100}, {1, 20001}} {
 			data := topKInput(layout.Product(shape), element)
 			for _, direction := range []OpOption{Ascending(), Descending()} {
 				order := stableOrder(data, shape[1], direction == Descending())

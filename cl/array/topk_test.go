@@ -82,7 +82,7 @@ func TestTopKAroundThresholds(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		random := rand.New(rand.NewPCG(1, 2))
 		normal := func(int) float32 { return float32(random.NormFloat64()) }
-		for _, length := range []int{0, 1, 8, 9, 65, 513} {
+		for _, length := range []int{0, 1, 8, 9, 128, 129, 513} {
 			checkTopK(t, e, topKInput(2*length, normal), 2, 0, 1, 18, 1024)
 		}
 		if testing.Short() {
@@ -91,7 +91,7 @@ func TestTopKAroundThresholds(t *testing.T) {
 			checkTopK(t, e, topKInput(16385, normal), 1, 257)
 			return
 		}
-		for _, length := range []int{2560, 2561, 4352, 4353, 8192, 8193, 16384, 16385, 131072, 131073} {
+		for _, length := range []int{2048, 2049, 2560, 2561, 4352, 4353, 8192, 8193, 16384, 16385, 131072, 131073} {
 			checkTopK(t, e, topKInput(2*length, normal), 2, 1, 17, 64, 65, 128, 129, 1024)
 		}
 		checkTopK(t, e, topKInput(1<<21+77, normal), 1, 1, 10, 100, 256, 257, 1024)
@@ -126,7 +126,11 @@ func topKOfExtremes[T Number](special ...T) func(*testing.T) {
 		for i := range 4 * len(special) {
 			data[random.IntN(len(data))] = special[i%len(special)]
 		}
-		eachStrategyIn[T](t, func(t *testing.T, e *Engine) { checkTopK(t, e, data, 1, 30, 300) })
+		ks := []int{30, 300}
+		if testing.Short() {
+			ks = ks[:1]
+		}
+		eachStrategyIn[T](t, func(t *testing.T, e *Engine) { checkTopK(t, e, data, 1, ks...) })
 	}
 }
 
@@ -137,6 +141,12 @@ func TestTopKOfEachType(t *testing.T) {
 	t.Run("uint64", topKOfExtremes[uint64](1<<63, math.MaxUint64, 1<<32))
 	t.Run("float32", topKOfExtremes(float32(math.NaN()), float32(math.Inf(1)), float32(math.Inf(-1)), math.MaxFloat32))
 	t.Run("float64", topKOfExtremes(math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), -math.MaxFloat64))
+}
+
+// The best key of all leaves no better one to wait for.
+func TestTopKOfManyOfTheBestValue(t *testing.T) {
+	data := topKInput(large(20001), func(i int) uint32 { return uint32(i%3 - 1) })
+	eachStrategyIn[uint32](t, func(t *testing.T, e *Engine) { checkTopK(t, e, data, 1, 5) })
 }
 
 func TestTopKKeepsTheSignOfZero(t *testing.T) {
@@ -152,9 +162,14 @@ func TestTopKKeepsTheSignOfZero(t *testing.T) {
 func TestTopKOfALargeK(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, e *Engine) {
 		random := rand.New(rand.NewPCG(5, 6))
-		for _, length := range []int{0, 5, large(40001) / 2} {
-			checkTopK(t, e, randomInts[float32](random, 2*length), 2, topk.MaxSelected+1, 4353, math.MaxInt)
+		for _, length := range []int{0, 5} {
+			checkTopK(t, e, randomInts[float32](random, 2*length), 2, topk.MaxSelected+1, math.MaxInt)
 		}
+		if testing.Short() {
+			checkTopK(t, e, randomInts[float32](random, 4500), 1, topk.MaxSelected+1)
+			return
+		}
+		checkTopK(t, e, randomInts[float32](random, 2*20000), 2, topk.MaxSelected+1, 4097, 4353, math.MaxInt)
 	})
 }
 

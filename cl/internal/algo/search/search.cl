@@ -1,11 +1,19 @@
 // A binary search for each of n values. Its first levels are a tree of evenly spaced keys in fast
-// memory, and the others read the vector. Every search takes the same steps, so a serial
-// work-item runs LANES of them side by side, and their loads overlap.
+// memory, and the others read the vector. Every search takes the same steps, so a work-item runs
+// LANES of them side by side, and their loads overlap.
 #include "key.h"
 #include "walk.h"
 
-#define LANES (SERIAL ? 64 : 1)
+// A GPU has more than enough searches under way in the vector, so there its lanes take turns.
+#if SERIAL
+#define LANES 64
+#define ABREAST LANES
 #define FOR_LANES(lane) for (int lane = 0; lane < LANES; lane++)
+#else
+#define LANES 4
+#define ABREAST 1
+#define FOR_LANES(lane) UNROLLED for (int lane = 0; lane < LANES; lane++)
+#endif
 
 // The sorted vector. Its last element stands in for those past it.
 typedef struct {
@@ -28,7 +36,17 @@ INLINE void plant_tree(local Key* tree, const Table* table, int levels, uint gap
   }
 }
 
-// A group takes every so many batches of ITEMS × LANES values.
+// Moves ABREAST places on, each within its gap, to the first key that is not below its bound.
+INLINE void search_gaps(const Table* table, uint gap, const Key* bounds, uint* places) {
+  for (uint choices = gap; choices > 1; choices -= choices / 2) {
+    const uint step = choices / 2;
+    for (int lane = 0; lane < ABREAST; lane++) {
+      places[lane] += key_at(table, places[lane] + step - 1) < bounds[lane] ? step : 0;
+    }
+  }
+}
+
+// A work-item's lanes take values that are a pitch apart.
 GROUP(ITEMS)
 search(long n, WALK_PARAMETERS, global int* out, global const T* values, global const T* sorted,
        long offset, long stride, int length, int right, int levels, uint gap) {
@@ -39,21 +57,21 @@ search(long n, WALK_PARAMETERS, global int* out, global const T* values, global 
   plant_tree(tree, &table, levels, gap);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const long batch = ITEMS * LANES;
-  for (long first = get_group_id(0) * batch + get_local_id(0); first < n;
-       first += get_num_groups(0) * batch) {
+  const long items = get_global_size(0), pitch = SERIAL ? 1 : items;
+  for (long first = get_global_id(0) * (SERIAL ? LANES : 1); first < n; first += items * LANES) {
     T own[LANES];
-    if (rank == 1) {
-      FOR_LANES(lane)
-      own[lane] = values[offset_0 + min(first + lane * ITEMS, n - 1) * strides_0.s0];
+    if (rank == 1 && is_unit(step_along(&walk, 0), 0) && first + (LANES - 1) * pitch < n) {
+      FOR_LANES(lane) own[lane] = values[walk.start.of[0] + first + lane * pitch];
     } else {
       FOR_LANES(lane) {
-        own[lane] =
-            values[seek(&walk, walk.start, 0, rank, min(first + lane * ITEMS, n - 1)).of[0]];
+        const Place at = seek(&walk, walk.start, 0, rank, min(first + lane * pitch, n - 1));
+        own[lane] = values[at.of[0]];
       }
     }
 
-    // The keys below a bound come before the value.
+    // The keys below a bound come before the value. The search ends at the last place at the
+    // latest, so a value that comes after all is a case of its own, whose bound may even have
+    // wrapped around.
     Key bounds[LANES];
     uint places[LANES];
     FOR_LANES(lane) {
@@ -64,16 +82,13 @@ search(long n, WALK_PARAMETERS, global int* out, global const T* values, global 
       FOR_LANES(lane) places[lane] = 2 * places[lane] + (tree[places[lane]] < bounds[lane]);
     }
     FOR_LANES(lane) places[lane] = (places[lane] - (1u << levels)) * gap;
-    for (uint choices = gap; choices > 1; choices -= choices / 2) {
-      const uint step = choices / 2;
-      FOR_LANES(lane) {
-        places[lane] += key_at(&table, places[lane] + step - 1) < bounds[lane] ? step : 0;
-      }
+    UNROLLED for (int lane = 0; lane < LANES; lane += ABREAST) {
+      if (first + lane * pitch < n) search_gaps(&table, gap, bounds + lane, places + lane);
     }
     FOR_LANES(lane) {
       const Key key = bounds[lane] - right;
       const uint place = (right ? key >= last : key > last) ? length : places[lane];
-      if (first + lane * ITEMS < n) out[first + lane * ITEMS] = place;
+      if (first + lane * pitch < n) out[first + lane * pitch] = place;
     }
   }
 }

@@ -9,17 +9,16 @@ import (
 )
 
 const (
-	radixBits      = 8
-	radix          = 1 << radixBits // also engine.GroupItems, since a group has an item for each digit
-	serialShortRow = 64
-	shares         = 32 // the groups that add up the counts of a row's chunks
+	radixBits = 8
+	radix     = 1 << radixBits // also engine.GroupItems, since a group has an item for each digit
+	shares    = 32             // the groups that add up the counts of a row's chunks
 
 	// MinChunk is enough elements that their digit counts take little memory and time beside them.
 	MinChunk = 1 << 15
 )
 
 var (
-	serialSource = engine.NewSource(files, "sort_serial.cl", engine.Constants{"RADIX_BITS": radixBits, "SHORT_ROW": serialShortRow})
+	serialSource = engine.NewSource(files, "sort_serial.cl", engine.Constants{"RADIX_BITS": radixBits})
 	chunksSource = engine.NewSource(files, "sort_chunks.cl", engine.Constants{"RADIX_BITS": radixBits, "SHARES": shares})
 	sweepSource  = engine.NewSource(files, "sort_sweep.cl", engine.Constants{"RADIX_BITS": radixBits})
 )

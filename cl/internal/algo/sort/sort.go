@@ -49,7 +49,7 @@ var algorithm = engine.Algorithm[kind, *job]{Name: "sort", Strategies: []engine.
 		Programs: radixPrograms,
 		Run:      byChunks,
 	},
-	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: radixPrograms, Run: serially},
+	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: serialPrograms, Run: serially},
 }}
 
 // Rows returns new arrays in which each row is sorted.
@@ -134,12 +134,4 @@ func pointer(v engine.View) any {
 		return nil
 	}
 	return v.Mem
-}
-
-func serially(c *engine.Call, j *job) {
-	if j.width > serialShortRow {
-		bySerialChunks(c, j)
-	} else if j.width > 0 {
-		c.LaunchItems(c.Kernels(j.radixProgram(c.Target))["sort_short_rows"], j.rows, j.args(j.rows, j.in, j.out)...)
-	}
 }

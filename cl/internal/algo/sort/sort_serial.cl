@@ -1,31 +1,6 @@
-// A stable sort for devices whose work-items each loop over a long run. A short row is sorted by
-// counting, for each key, the keys that come before it. A longer one has a radix sort, in which a
-// work-item takes one chunk of a row, and starts is rows × chunks × RADIX.
+// A radix pass for devices whose work-items each loop over a long run. A work-item takes one chunk
+// of a row, and starts is rows × chunks × RADIX.
 #include "sort.h"
-
-#define LANES 8
-
-// The comparisons have no branches, and run LANES at a time.
-GROUP(1) sort_short_rows(SORT_PARAMETERS) {
-  FOR_EACH(task, tasks) {
-    const Row row = ROW(task);
-    const int columns = length;
-    Key order[SHORT_ROW] = {0};
-    for (int i = 0; i < columns; i++) order[i] = key_of(row.keys[i], descending);
-    for (int first = 0; first < columns; first += LANES) {
-      int ranks[LANES] = {0};
-      for (int other = 0; other < columns; other++) {
-        for (int lane = 0; lane < LANES; lane++) {
-          const Key own = order[first + lane];
-          ranks[lane] += (order[other] < own) | ((order[other] == own) & (other < first + lane));
-        }
-      }
-      for (int lane = 0; lane < min(LANES, columns - first); lane++) {
-        move_element(&row, first + lane, ranks[lane]);
-      }
-    }
-  }
-}
 
 INLINE void count_digits(const Row* row, long start, long end, int place, uint* counts) {
   for (int digit = 0; digit < RADIX; digit++) counts[digit] = 0;

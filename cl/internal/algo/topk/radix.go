@@ -1,7 +1,6 @@
 package topk
 
 import (
-	"github.com/clgo-dev/clgo/cl/internal/algo/sort"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
@@ -20,7 +19,7 @@ func (j *job) chunk(t engine.Target) int {
 	return min(engine.CeilDiv(length, chunks*tile)*tile, length)
 }
 
-// byCounting is the method that topk_radix.h describes.
+// byCounting is the method that topk_radix.h describes. It leaves the winners unsorted.
 func (j *job) byCounting(c *engine.Call) {
 	count, length := j.rows.Shape[0], j.rows.Shape[1]
 	kernels, chunk := c.Kernels(j.program()), j.chunk(c.Target)
@@ -42,12 +41,4 @@ func (j *job) byCounting(c *engine.Call) {
 		launch("tally_winners", counts.Mem, tallies.Mem)
 		launch("write_winners", counts.Mem, tallies.Mem, j.top.Mem, j.indices.Mem)
 	}
-
-	winners := sort.Pairs{Keys: j.top, Values: j.indices}
-	if j.k <= sort.Tile(j.t) {
-		sort.InTiles(c, winners, winners, j.descending)
-		return
-	}
-	sorted := sort.Rows(c, winners, j.descending)
-	j.top, j.indices = sorted.Keys, sorted.Values
 }

@@ -1,10 +1,10 @@
-// The k best elements of each row, in order. Every one of them lies in one of the k blocks whose
-// own best elements rank highest, with ties going to the lower block. So the host finds the best of
-// each block, takes the top k of those by the same method, and then selects among only those k
-// blocks. Rows are read once in full, whatever their order.
-#include "topk.h"
+// The k best elements of each row. Every one of them lies in one of the k blocks whose own best
+// elements rank highest, with ties going to the lower block. So for a long row and a small k, the
+// host finds the best of each block, and a selection then looks inside only the best blocks. Such
+// rows are read once in full, whatever their order.
+#include "key.h"
 #if SERIAL
-#include "topk_heap.h"
+#include "topk_serial.h"
 #else
 #include "topk_group.h"
 #include "topk_radix.h"

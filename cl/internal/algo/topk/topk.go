@@ -4,7 +4,6 @@ package topk
 import (
 	"embed"
 
-	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/algo/sort"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
@@ -14,7 +13,7 @@ import (
 var files embed.FS
 
 const (
-	// MaxSelected is the largest k that is selected without a sort.
+	// MaxSelected is the largest k that needs only the programs of a small one.
 	MaxSelected = 1024
 	// MaxDirectRow is the longest row that is never divided into blocks.
 	MaxDirectRow = 8192
@@ -27,9 +26,10 @@ const (
 
 	tile         = 4096 // the elements in which a group finds the best of each block
 	blocksPerRun = 64   // the blocks in which a serial work-item does
+	stretch      = 32   // the elements that a serial work-item skips if none reaches its limit
 )
 
-var source = engine.NewSource(files, "topk.cl", engine.Constants{"MAX_SELECTED": MaxSelected, "TILE": tile, "DIGIT_BITS": digitBits, "BLOCKS_PER_RUN": blocksPerRun})
+var source = engine.NewSource(files, "topk.cl", engine.Constants{"MAX_SELECTED": MaxSelected, "TILE": tile, "STRETCH": stretch, "DIGIT_BITS": digitBits, "BLOCKS_PER_RUN": blocksPerRun})
 
 type kind struct {
 	t     dtype.Type
@@ -46,32 +46,8 @@ type job struct {
 }
 
 var algorithm = engine.Algorithm[kind, *job]{Name: "top-k", Strategies: []engine.Strategy[kind, *job]{
-	{
-		Name:   engine.Groups,
-		Serves: engine.OnGroups[kind],
-		Programs: func(t engine.Target, k kind) []engine.Program {
-			if k.large {
-				return append(sort.Programs(t, k.t, dtype.Int32), k.program())
-			}
-			return []engine.Program{sort.TileProgram(k.t), k.program()}
-		},
-		Run: onGroups,
-	},
-	{
-		Name:     "selecting",
-		Serves:   func(_ engine.Target, k kind) bool { return !k.large },
-		Programs: func(_ engine.Target, k kind) []engine.Program { return []engine.Program{k.program()} },
-		Run:      func(c *engine.Call, j *job) { j.top, j.indices = j.bySelection(c, j.rows) },
-	},
-	{
-		Name:   "sorting",
-		Serves: func(_ engine.Target, k kind) bool { return k.large },
-		Programs: func(t engine.Target, k kind) []engine.Program {
-			// A large k also warms the engine for a small one.
-			return append(sort.Programs(t, k.t, dtype.Int32), elementwise.CopyProgram(k.t), elementwise.CopyProgram(dtype.Int32), k.program())
-		},
-		Run: bySorting,
-	},
+	{Name: engine.Groups, Serves: engine.OnGroups[kind], Programs: programs, Run: onGroups},
+	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: programs, Run: serially},
 }}
 
 // Rows returns the best k of each row of a packed matrix, or all of a shorter row, and their columns.
@@ -84,31 +60,34 @@ func Rows(c *engine.Call, rows engine.View, k int, descending bool) (top, indice
 
 func (k kind) program() engine.Program { return engine.Program{Source: source, T: k.t} }
 
-// suitsPool reports whether topk_group.h is the fastest way. Its sorts of the pool are cheap only
-// for a small k, and a large one makes up for them by reading a very long row only once.
-func (j *job) suitsPool() bool {
-	length := j.rows.Shape[1]
-	if j.k <= engine.GroupItems/2 {
-		return length > maxSortedRow
+// programs for a large k also warm the engine for a small one.
+func programs(t engine.Target, k kind) []engine.Program {
+	if k.large {
+		return append(sort.Programs(t, k.t, dtype.Int32), k.program())
 	}
-	return j.k <= MaxSelected && length >= 16*j.k*j.k
+	return []engine.Program{sort.TileProgram(t, k.t), k.program()}
 }
 
-// onGroups sorts short rows, and selects from longer ones.
-func onGroups(c *engine.Call, j *job) {
-	count, length := j.rows.Shape[0], j.rows.Shape[1]
-	if j.suitsPool() {
-		j.top, j.indices = j.bySelection(c, j.rows)
+// withSort gives the job its results by sorting: either whole rows, or the winners that selection
+// leaves in the results.
+func (j *job) withSort(c *engine.Call, wholeRows bool, selection func(*engine.Call)) {
+	count := j.rows.Shape[0]
+	j.top, j.indices = c.Alloc(j.t, count, j.k), c.Alloc(dtype.Int32, count, j.k)
+	if j.top.Len() == 0 {
 		return
 	}
-	j.top, j.indices = c.Alloc(j.t, count, j.k), c.Alloc(dtype.Int32, count, j.k)
-	switch {
-	case j.top.Len() == 0:
-	case length <= sort.Tile(j.t):
-		sort.InTiles(c, sort.WithColumns(j.rows), sort.Pairs{Keys: j.top, Values: j.indices}, j.descending)
-	default:
-		j.byCounting(c)
+	results := sort.Pairs{Keys: j.top, Values: j.indices}
+	if wholeRows {
+		sort.InTiles(c, sort.WithColumns(j.rows), results, j.descending)
+		return
 	}
+	selection(c)
+	if j.k <= sort.Tile(c.Target, j.t) {
+		sort.InTiles(c, results, results, j.descending)
+		return
+	}
+	sorted := sort.Rows(c, results, j.descending)
+	j.top, j.indices = sorted.Keys, sorted.Values
 }
 
 // blockShift chooses the size of blocks, or is zero if a row is too short to gain from them. It
@@ -124,29 +103,6 @@ func (j *job) blockShift(length int) int {
 	return shift
 }
 
-// bySelection is the method that topk.cl describes.
-func (j *job) bySelection(c *engine.Call, rows engine.View) (top, indices engine.View) {
-	count, length := rows.Shape[0], rows.Shape[1]
-	top, indices = c.Alloc(rows.Type, count, j.k), c.Alloc(dtype.Int32, count, j.k)
-	if top.Len() == 0 || !c.OK() {
-		return top, indices
-	}
-	kernels, shift := c.Kernels(j.program()), j.blockShift(length)
-	args := []any{count, top.Mem, indices.Mem, rows.Mem, rows.Offset, length, j.k, engine.Bit(j.descending), shift}
-	if shift == 0 {
-		args = append(args, nil, nil)
-	} else {
-		bests, blocks := j.bySelection(c, j.bestOfBlocks(c, kernels["best_of_blocks"], rows, shift))
-		args = append(args, bests.Mem, blocks.Mem)
-	}
-	if c.Serial {
-		c.LaunchItems(kernels["select_by_heap"], count, args...)
-	} else {
-		c.Launch(kernels["select_by_group"], count, args...)
-	}
-	return top, indices
-}
-
 // bestOfBlocks returns the best element of each block of each row.
 func (j *job) bestOfBlocks(c *engine.Call, k *engine.Kernel, rows engine.View, shift int) engine.View {
 	count, length := rows.Shape[0], rows.Shape[1]
@@ -158,11 +114,4 @@ func (j *job) bestOfBlocks(c *engine.Call, k *engine.Kernel, rows engine.View, s
 	}
 	c.LaunchItems(k, tasks*c.Items(), tasks, bests.Mem, rows.Mem, rows.Offset, length, shift, blocks, engine.Bit(j.descending))
 	return bests
-}
-
-// bySorting sorts each row, and keeps its start.
-func bySorting(c *engine.Call, j *job) {
-	sorted := sort.Rows(c, sort.WithColumns(j.rows), j.descending)
-	j.top = elementwise.Copy(c, c.Slice(sorted.Keys, 1, 0, j.k))
-	j.indices = elementwise.Copy(c, c.Slice(sorted.Values, 1, 0, j.k))
 }

@@ -1,9 +1,9 @@
 // Selection by one work-group for each row. The group keeps a limit, a rank that k candidates are
 // known to reach, and gathers those that reach it in a pool in local memory. When the pool
 // overflows the group sorts it, keeps k, and tightens the limit. Usually one small sort at the end
-// is enough.
+// is enough. For a long row, the host first selects k blocks in the same way.
 #pragma once
-#include "topk.h"
+#include "topk_rank.h"
 
 #define POOL (2 * MAX_SELECTED)
 #define HAND 16  // how many candidates a work-item holds in a round

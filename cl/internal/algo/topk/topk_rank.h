@@ -1,4 +1,4 @@
-// What the two ways to select share: the ranking, and the candidates of a row.
+// The ranking and the candidates of a row, for topk_group.h.
 #pragma once
 #include "key.h"
 
