@@ -93,9 +93,9 @@ func eachSortMethod[T Number](t *testing.T, length int, test func(t *testing.T, 
 // The direction alternates.
 func eachSortShape[T Number](t *testing.T, test func(t *testing.T, s *Scope, data []T, shape []int, direction OpOption, order []int32)) {
 	tile := sort.Tile(engine.Target{}, typeOf[T]())
-	shapes := [][]int{{1, 0}, {0, 5}, {3, 1}, {3, 8}, {2, 9}, {2, 65}, {1, tile + 1}}
+	shapes := [][]int{{1, 0}, {0, 5}, {3, 1}, {3, 8}, {9, 9}, {2, 65}, {1, tile + 1}}
 	if !testing.Short() {
-		shapes = append(shapes, [][]int{{700, 3}, {300, 16}, {257, 17}, {129, 18}, {90, 35}, {33, 128}, {5, 129}, {9, 1000}, {3, tile / 2}, {3, tile/2 + 1},
+		shapes = append(shapes, [][]int{{700, 3}, {300, 16}, {257, 17}, {129, 18}, {90, 35}, {33, 128}, {3, 129}, {17, 257}, {8, 512}, {8, 513}, {9, 1000}, {3, tile / 2}, {3, tile/2 + 1},
 			{3, 4096}, {2, 4097}, {2, tile}, {2, 5121}, {1, 8193}, {2, 2 * tile}, {2, 2*tile + 1}, {1, sort.MinChunk}, {1, sort.MinChunk + 1},
 			{3, 40960}, {2, 40961}, {1, 200003}}...)
 	}

@@ -121,7 +121,7 @@ func (j *job) rowsPerTile(t engine.Target) int {
 	switch {
 	case !t.Serial:
 		return max(engine.GroupItems/engine.CeilDiv(j.width, hand(j.key)), 1)
-	case j.width <= maxLaneRow:
+	case j.width <= maxVectors && j.rows >= j.lanes()/2:
 		return j.lanes()
 	}
 	return 1

@@ -28,6 +28,9 @@ typedef Vector __attribute__((aligned(sizeof(Word)))) Unaligned;
 // For a loop that the compiler should leave as it is, since more code would gain nothing.
 #define SCALAR _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
 
+// For a loop that deserves the widest vectors, which compilers avoid unless asked.
+#define WIDE _Pragma("clang loop vectorize_width(16) interleave(disable)")
+
 // Transposes a square of LANES lines, whose starts are a pitch apart. It writes them in order.
 __attribute__((noinline)) void transpose(global const Word* in, long in_pitch, global Word* out,
                                          long out_pitch) {

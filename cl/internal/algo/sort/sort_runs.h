@@ -7,17 +7,6 @@
 
 INLINE Key key_in(T bits) { return PASTE(as_, Word)(bits); }
 
-// Replaces keys with their values, and reports whether any is shared by several.
-INLINE bool keys_to_values(global T* keys, int size, bool descending) {
-  int shared = 0;
-  for (int i = 0; i < size; i++) {
-    const Key key = key_in(keys[i]);
-    shared |= is_shared(key, descending);
-    keys[i] = value_of(key, descending);
-  }
-  return shared;
-}
-
 // How many values of a sorted row have a key below this one.
 INLINE long count_below(global const T* sorted, long length, Key key, bool descending) {
   long low = 0, high = length;
@@ -136,6 +125,8 @@ GROUP(1) merge_runs(SORT_PARAMETERS, long run, int piece) {
     }
     const int size = min(length - start, (long)piece);
     merge_keys(row.keys, a, right, mirror - a, end, row.keys_out + start, size);
-    if (2 * run >= length) keys_to_values(row.keys_out + start, size, descending);
+    if (2 * run < length) continue;
+    global T* out = row.keys_out + start;
+    WIDE for (int i = 0; i < size; i++) out[i] = value_of(key_in(out[i]), descending);
   }
 }

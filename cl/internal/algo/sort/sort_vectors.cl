@@ -9,7 +9,7 @@
 #define TILE (1 << TILE_BITS)
 
 typedef struct {
-  global Vector* vectors;  // TILE words
+  global Vector* vectors;  // MAX_VECTORS of them
   global Word* words;      // the rows, one after another, and room for a vector that overhangs
   int rows, width;
   bool whole;  // whether one row takes all the lanes
@@ -51,6 +51,12 @@ INLINE void sort_words(const Tile* tile) {
 // second sort it gives each word those bits, below the number of its stretch of equal upper bits.
 INLINE bool needs_second_sort(const Tile* tile, global const T* in, bool descending) {
   if (!HAS_VALUES || WIDTH(T) == 32) return false;
+  int tied = 0;
+  for (int i = 1; i < tile->rows * tile->width; i++) {
+    tied |= tile->words[i] / TILE == tile->words[i - 1] / TILE;
+  }
+  if (!tied) return false;
+
   bool disordered = false;
   for (int first = 0; first < tile->rows * tile->width; first += tile->width) {
     Key previous = 0;
@@ -98,9 +104,14 @@ INLINE void store_pairs(const Tile* tile, const Row* from, const Row* to, int ke
 // Each group has scratch memory of its own for a tile.
 GROUP(1)
 sort_tiles(SORT_PARAMETERS, long kept, int rows_per_tile, int tiles, global Word* scratch) {
-  global Word* own = scratch + get_group_id(0) * (2 * TILE + LANES);
-  Tile tile = {(global Vector*)own, own + TILE};
-  FOR_EACH(task, tasks ? quotient(tasks + rows_per_tile - 1, rows_per_tile) * tiles : 0) {
+  global Word* own = scratch + get_group_id(0) * (2 * MAX_VECTORS + 1) * LANES;
+  Tile tile = {(global Vector*)own, own + MAX_VECTORS * LANES};
+  if (tasks == 0) return;
+  // A group takes neighbouring tiles, so that the processor can fetch them ahead.
+  const long all = quotient(tasks + rows_per_tile - 1, rows_per_tile) * tiles;
+  const long group = get_group_id(0), groups = get_num_groups(0);
+  const long end = quotient((group + 1) * all, groups);
+  for (long task = quotient(group * all, groups); task < end; task++) {
     const long earlier = quotient(task, tiles), index = earlier * rows_per_tile;
     const long start = (task - earlier * tiles) * TILE;
     const Row row = ROW(index);
@@ -109,7 +120,9 @@ sort_tiles(SORT_PARAMETERS, long kept, int rows_per_tile, int tiles, global Word
     tile.whole = rows_per_tile == 1;
     const int size = tile.rows * tile.width;
 
-    for (int i = 0; i < size; i++) tile.words[i] = word_of(row.keys[start + i], i, descending);
+    WIDE for (int i = 0; i < size; i++) {
+      tile.words[i] = word_of(row.keys[start + i], i, descending);
+    }
     int sorts = 0;
     do sort_words(&tile);
     while (++sorts == 1 && needs_second_sort(&tile, row.keys, descending));
@@ -120,9 +133,17 @@ sort_tiles(SORT_PARAMETERS, long kept, int rows_per_tile, int tiles, global Word
     to.values_out = values_out + index * kept;
     store_pairs(&tile, &row, &to, kept);
 #else
-    for (int i = 0; i < size; i++) row.keys_out[start + i] = PASTE(as_, T)(tile.words[i]);
-    if (tiles > 1 || !keys_to_values(row.keys_out, size, descending)) continue;
-    for (long first = 0; first < size; first += length) {
+    if (tiles > 1) {
+      for (int i = 0; i < size; i++) row.keys_out[start + i] = PASTE(as_, T)(tile.words[i]);
+      continue;
+    }
+    int shared = 0;
+    WIDE for (int i = 0; i < size; i++) {
+      const Key key = tile.words[i];
+      shared |= is_shared(key, descending);
+      row.keys_out[i] = value_of(key, descending);
+    }
+    for (long first = 0; shared && first < size; first += length) {
       restore_bits(row.keys + first, row.keys_out + first, length, descending);
     }
 #endif

@@ -8,11 +8,11 @@ import (
 const (
 	serialTileBits = 12
 	serialTile     = 1 << serialTileBits
-	maxLaneRow     = 128 // the longest row that is sorted in one lane of the vectors
 	vectorBytes    = 64
+	maxVectors     = 512 // in a tile, and so the longest row that can be sorted in one lane
 )
 
-var vectorsSource = engine.NewSource(files, "sort_vectors.cl", engine.Constants{"RADIX_BITS": radixBits, "TILE_BITS": serialTileBits})
+var vectorsSource = engine.NewSource(files, "sort_vectors.cl", engine.Constants{"RADIX_BITS": radixBits, "TILE_BITS": serialTileBits, "MAX_VECTORS": maxVectors})
 
 func serialPrograms(t engine.Target, k kind) []engine.Program {
 	if k.value == dtype.None {
@@ -33,7 +33,7 @@ func (k kind) lanes() int {
 // small beside a large input.
 func (j *job) tileScratch(c *engine.Call, tasks int) engine.View {
 	const leastGroups, inputPerScratch = 16, 25
-	bytes := (2*serialTile/j.lanes() + 1) * vectorBytes
+	bytes := (2*maxVectors + 1) * vectorBytes
 	affordable := max(j.rows*j.width*j.key.Size()/inputPerScratch/bytes, leastGroups)
 	return c.Alloc(dtype.Uint8, min(tasks, tasksPerUnit*c.Units, affordable), bytes)
 }
