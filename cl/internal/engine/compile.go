@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -96,15 +95,6 @@ func (c *Call) Build(p Program) *Built {
 	}
 	recent.Store(built)
 	return built
-}
-
-// Kernels is going.
-func (c *Call) Kernels(p Program) Kernels {
-	if built := c.Build(p); built != nil && c.await(built) {
-		c.Check(built.err)
-		return built.kernels
-	}
-	return nil
 }
 
 // Prepare starts to compile a program that the call will ask for later.
@@ -256,30 +246,4 @@ func (e *Engine) build(p Program, t Target) (Kernels, error) {
 		return nil, err
 	}
 	return kernels, nil
-}
-
-// The vectors that kernels take as values.
-var vectorTypes = map[string]reflect.Type{
-	"long4": reflect.TypeFor[[4]int64](), "long8": reflect.TypeFor[[8]int64](), "int8": reflect.TypeFor[[8]int32](),
-	"float2": reflect.TypeFor[complex64](), "double2": reflect.TypeFor[complex128](), "ulong2": reflect.TypeFor[[2]uint64](),
-}
-
-// prime launches each kernel with no work, because PoCL finishes compiling one at its first launch.
-func (kernels Kernels) prime(c *Call) {
-	for _, k := range kernels {
-		count, err := k.NumArgs()
-		c.Check(err)
-		args := make([]any, count)
-		for i := range args {
-			info, err := k.ArgInfo(i)
-			c.Check(err)
-			if vector := vectorTypes[info.TypeName]; vector != nil {
-				args[i] = reflect.Zero(vector).Interface()
-			} else if info.Address == cl.AddressPrivate {
-				args[i] = 0
-			}
-		}
-		c.Launch(k, 1, args...)
-	}
-	c.Wait()
 }

@@ -14,8 +14,8 @@
 //   nothing(), join(earlier, later, setting)
 //   finish(out, i, value, setting), to an array of OUT; setting is a T that the host passes
 #pragma once
-#include "quad_formula.h"
 #include "short_lines.h"
+#include "team_reading.h"
 #if NVIDIA
 #include "ptx.h"
 #endif
@@ -27,149 +27,6 @@
   long bundles, long length, long chunk, int chunks, uint blocks, int more_axes, int line_axes, \
       long lane_count, int team_bits, int across, T setting, global uint *partials,             \
       global uint *tickets, WALK_PARAMETERS, global OUT *out INPUTS(AS_PARAMETER)
-
-// The quads whose loads an item has in flight together.
-#define BATCH (VIEWS <= 3 ? 4 : 1)
-
-// A bundle is the lines of one team: four if the pass goes across, and else one. A team's members
-// are neighbours, or if the pass goes across, the teams are, so that either way neighbouring items
-// read neighbouring memory.
-typedef struct {
-  long bundle;
-  int block, chunk;  // the group's bundles, and its part of them
-  int number;        // in its team
-  int spacing;       // the items from one member to the next
-  int team_bits;
-  bool across, idle;
-} Member;
-
-INLINE Member member_of(long bundles, uint blocks, int team_bits, int across) {
-  const uint item = get_local_id(0), teams = ITEMS >> team_bits;
-  const uint group = get_group_id(0);
-  Member m;
-  m.chunk = group < blocks ? 0 : group / blocks;
-  m.block = group - m.chunk * blocks;
-  m.bundle = (long)(uint)m.block * teams + (across ? item & (teams - 1) : item >> team_bits);
-  m.number = across ? (item << team_bits) / ITEMS : item & ((1 << team_bits) - 1);
-  m.spacing = across ? teams : 1;
-  m.team_bits = team_bits;
-  m.across = across;
-  m.idle = m.bundle >= bundles;
-  return m;
-}
-
-// A member's part of some things: every so many, or if their order matters, a stretch.
-typedef struct {
-  int first, stride, count;
-} Share;
-
-INLINE Share share_of(const Member* m, int things) {
-  const int team = 1 << m->team_bits, most = (things + team - 1) >> m->team_bits;
-  const Share spread = {m->number, team, (things - m->number + team - 1) >> m->team_bits};
-  const Share stretch = {m->number * most, 1, min(most, things - m->number * most)};
-  return ANY_ORDER ? spread : stretch;
-}
-
-// The first quad of a bundle.
-typedef struct {
-  Place at, step;  // of its first lane, and from lane to lane
-  int count;       // of its lines
-} Bundle;
-
-INLINE Bundle bundle_of(const Walk* walk, const Member* m, int line_axes, long lane_count) {
-  Bundle b;
-  long column = m->idle ? 0 : m->bundle;
-  b.at = walk->start;
-  if (line_axes < walk->rank) {
-    const long row = quotient(column, walk->sizes[1]);
-    column -= row * walk->sizes[1];
-    b.at = seek(walk, b.at, line_axes, walk->rank, row);
-  }
-  b.at = moved(b.at, step_along(walk, 1), column);
-  FOR_VIEWS(view) {
-    const long along = walk->strides[view][0], beside = walk->strides[view][1];
-    b.step.of[view] = (m->across ? beside : along) >> 2;
-  }
-  b.count = m->across ? min(lane_count - 4 * column, 4L) : 1;
-  return b;
-}
-
-// Loads some quads, of count lanes each, that lie a stride apart. Quads and lanes that there are
-// not repeat the last.
-#define AS_BATCH_ARRAY(name, type, element, view)                                           \
-  if ((count == 4) & (step.of[view] == 1) & (((at.of[view] | stride.of[view]) & 3) == 0)) { \
-    global const STORED(element)* p = in.name + at.of[view];                                \
-    UNROLLED for (int j = 0; j < most; j++) {                                               \
-      if (j > 0 && j < quads) p += stride.of[view];                                         \
-      READ_VECTOR(element, loaded[j].name, p, 0)                                            \
-    }                                                                                       \
-  } else {                                                                                  \
-    global const STORED(element)* p = in.name + at.of[view];                                \
-    UNROLLED for (int j = 0; j < most; j++) {                                               \
-      if (j > 0 && j < quads) p += stride.of[view];                                         \
-      FOR_LANES(lane)                                                                       \
-      loaded[j].name[lane] = READ(element, p, min(lane, count - 1) * step.of[view]);        \
-    }                                                                                       \
-  }
-#define AS_BATCH_SCALAR(name, type)
-INLINE void load_quads(Loaded* loaded, int most, int quads, Inputs in, Place at, Place stride,
-                       Place step, int count){INPUTS(AS_BATCH)}
-
-// turn is that of the first lane. Only the first count lanes are taken.
-INLINE void take_quad(Running* running, const Loaded* loaded, Inputs in, int count, uint turn,
-                      bool across, T setting) {
-  FOR_LANES(lane) {
-    const T x = formula_in(loaded, in, lane);
-    if (lane >= count) continue;
-    if (ANY_ORDER || across) {
-      take(running + lane, x, across ? turn : turn + lane, setting);
-    } else {
-      take(running, x, turn + lane, setting);
-    }
-  }
-}
-
-// Takes a share of whole quads from start on, along the first axis. Going across, lanes that have
-// no line are taken too, and come to nothing.
-INLINE void take_straight(Running* running, Inputs in, const Walk* walk, const Bundle* b,
-                          long start, Share share, bool across, T setting) {
-  const Place none = {{0}}, stride = moved(none, step_along(walk, 0), share.stride);
-  Place at = moved(b->at, step_along(walk, 0), start + share.first);
-  const uint turns_apart = across ? share.stride : 4 * share.stride;
-  uint turn = (across ? 1 : 4) * ((uint)start + share.first);
-#pragma nounroll
-  for (int left = share.count; left > 0; left -= BATCH) {
-    Loaded loaded[BATCH];
-    load_quads(loaded, BATCH, left, in, at, stride, b->step, across ? b->count : 4);
-    UNROLLED for (int j = 0; j < BATCH; j++) {
-      if (j < left) take_quad(running, loaded + j, in, 4, turn, across, setting);
-      turn += turns_apart;
-    }
-    at = moved(at, stride, BATCH);
-  }
-}
-
-// Takes any share, a quad at a time.
-INLINE void take_walking(Running* running, Inputs in, const Walk* walk, const Bundle* b,
-                         int more_axes, int line_axes, long start, Share share, long lane_count,
-                         bool across, T setting) {
-#pragma nounroll
-  for (int done = 0; done < share.count; done++) {
-    long row = 0, column = start + share.first + done * share.stride;
-    Place at = b->at;
-    if (more_axes < line_axes) {
-      row = quotient(column, walk->sizes[0]);
-      column -= row * walk->sizes[0];
-      at = seek(walk, at, more_axes, line_axes, row);
-    }
-    const Place none = {{0}};
-    const int count = across ? b->count : min(lane_count - 4 * column, 4L);
-    const uint turn = across ? row * walk->sizes[0] + column : row * lane_count + 4 * column;
-    Loaded loaded;
-    load_quads(&loaded, 1, 1, in, moved(at, step_along(walk, 0), column), none, b->step, count);
-    take_quad(running, &loaded, in, count, turn, across, setting);
-  }
-}
 
 // Loops over the lanes that are lines of their own.
 #define FOR_LINES(lane, m) FOR_LANES(lane) if (lane == 0 || (m)->across)

@@ -41,6 +41,6 @@ func Sorted(c *engine.Call, sorted, values engine.View, right bool) engine.View 
 	gap := engine.CeilDiv(sorted.Len(), 1<<levels)
 	args := c.AppendWalk([]any{out.Len()}, dims, values.Layout)
 	args = append(args, out.Mem, values.Mem, sorted.Mem, sorted.Offset, sorted.Stride(0), sorted.Len(), engine.Bit(right), levels, gap)
-	c.Launch(c.Kernels(engine.Program{Source: source, T: values.Type, Views: 1})["search"], groups, args...)
+	c.Launch(c.Build(engine.Program{Source: source, T: values.Type, Views: 1}).Kernel("search"), groups, args...)
 	return out
 }

@@ -40,7 +40,7 @@ func TileProgram(t engine.Target, key dtype.Type) engine.Program {
 func InTiles(c *engine.Call, in, out Pairs, descending bool) {
 	j := &job{in: in, descending: descending}
 	j.describe()
-	j.sortTiles(c, c.Kernels(j.tileProgram(c.Target)), out, out.Keys.Shape[1])
+	j.sortTiles(c, c.Build(j.tileProgram(c.Target)), out, out.Keys.Shape[1])
 }
 
 func mergePrograms(t engine.Target, k kind) []engine.Program {
@@ -84,7 +84,7 @@ func suitsMerging(t engine.Target, j *job) bool {
 
 // byMerging sorts tiles, and then merges them in pairs. See sort_merge.cl.
 func byMerging(c *engine.Call, j *job) {
-	kernels, tiles, merges := c.Kernels(j.tileProgram(c.Target)), j.tiles(c.Target), j.merges(c.Target)
+	kernels, tiles, merges := c.Build(j.tileProgram(c.Target)), j.tiles(c.Target), j.merges(c.Target)
 	j.inPasses(c, 1+merges, func(pass int, from, to Pairs) {
 		if pass == merges {
 			to = j.wanted(to)
@@ -92,18 +92,18 @@ func byMerging(c *engine.Call, j *job) {
 		if pass == 0 {
 			j.sortTiles(c, kernels, to, j.width)
 		} else {
-			c.Launch(kernels["merge_runs"], j.rows*tiles, j.args(j.rows, from, to, pass-1, tiles)...)
+			c.Launch(kernels.Kernel("merge_runs"), j.rows*tiles, j.args(j.rows, from, to, pass-1, tiles)...)
 		}
 	})
 }
 
 // sortTiles sorts each tile of the input. The rows of to have kept elements.
-func (j *job) sortTiles(c *engine.Call, kernels engine.Kernels, to Pairs, kept int) {
+func (j *job) sortTiles(c *engine.Call, kernels *engine.Built, to Pairs, kept int) {
 	if kept == 0 {
 		return
 	}
 	if !c.Serial && j.width <= maxCountedRow && !to.Keys.SharesMemory(j.in.Keys) {
-		c.LaunchItems(kernels["sort_short_rows"], j.rows*j.width, j.args(j.rows, j.in, to, kept)...)
+		c.LaunchItems(kernels.Kernel("sort_short_rows"), j.rows*j.width, j.args(j.rows, j.in, to, kept)...)
 		return
 	}
 	tiles, rowsPerTile := j.tiles(c.Target), j.rowsPerTile(c.Target)
@@ -114,7 +114,7 @@ func (j *job) sortTiles(c *engine.Call, kernels engine.Kernels, to Pairs, kept i
 		defer c.Drop(scratch)
 		tasks, args = scratch.Shape[0], append(args, scratch.Mem)
 	}
-	c.Launch(kernels["sort_tiles"], tasks, args...)
+	c.Launch(kernels.Kernel("sort_tiles"), tasks, args...)
 }
 
 func (j *job) rowsPerTile(t engine.Target) int {

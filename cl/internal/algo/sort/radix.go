@@ -91,9 +91,9 @@ func byChunks(c *engine.Call, j *job) {
 
 // launcher returns a function that gives each task of a kernel a work-group.
 func (j *job) launcher(c *engine.Call) func(name string, tasks int, args ...any) {
-	kernels := c.Kernels(j.radixProgram(c.Target))
+	kernels := c.Build(j.radixProgram(c.Target))
 	return func(name string, tasks int, args ...any) {
-		c.LaunchItems(kernels[name], tasks*c.Items(), args...)
+		c.LaunchItems(kernels.Kernel(name), tasks*c.Items(), args...)
 	}
 }
 

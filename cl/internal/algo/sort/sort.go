@@ -64,7 +64,8 @@ func Order(c *engine.Call, keys engine.View, descending bool) engine.View {
 	return sorted.Values
 }
 
-// SmallKeys is Rows in rising order for unsigned keys of at most largest, which need fewer passes.
+// SmallKeys is Rows in rising order for integer keys that need fewer passes, because they differ only
+// in bits up to the highest of largest. Unsigned keys of at most largest do.
 func SmallKeys(c *engine.Call, in Pairs, largest int) Pairs {
 	return run(c, &job{in: in, places: max(engine.CeilDiv(bits.Len(uint(largest)), radixBits), 1)})
 }

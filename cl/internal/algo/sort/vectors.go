@@ -45,7 +45,7 @@ func serially(c *engine.Call, j *job) {
 		bySerialChunks(c, j)
 		return
 	}
-	kernels, merges := c.Kernels(j.tileProgram(c.Target)), j.merges(c.Target)
+	kernels, merges := c.Build(j.tileProgram(c.Target)), j.merges(c.Target)
 	j.inPasses(c, 1+merges, func(pass int, from, to Pairs) {
 		if pass == 0 {
 			j.sortTiles(c, kernels, j.wanted(to), j.width)
@@ -54,10 +54,10 @@ func serially(c *engine.Call, j *job) {
 		run := serialTile << (pass - 1)
 		piece := j.piece(c.Target, run)
 		tasks := j.rows * engine.CeilDiv(j.width, piece)
-		c.LaunchItems(kernels["merge_runs"], tasks, j.args(tasks, from, to, run, piece)...)
+		c.LaunchItems(kernels.Kernel("merge_runs"), tasks, j.args(tasks, from, to, run, piece)...)
 	})
 	if merges > 0 && j.key.IsFloat() {
-		c.LaunchItems(kernels["restore_rows"], j.rows, j.args(j.rows, j.in, j.out)...)
+		c.LaunchItems(kernels.Kernel("restore_rows"), j.rows, j.args(j.rows, j.in, j.out)...)
 	}
 }
 

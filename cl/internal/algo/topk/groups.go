@@ -32,14 +32,14 @@ func (j *job) bySelection(c *engine.Call, rows engine.View) (top, indices engine
 	if top.Len() == 0 || !c.OK() {
 		return top, indices
 	}
-	kernels, shift := c.Kernels(j.program()), j.blockShift(length)
+	kernels, shift := c.Build(j.program()), j.blockShift(length)
 	args := []any{count, top.Mem, indices.Mem, rows.Mem, rows.Offset, length, j.k, engine.Bit(j.descending), shift}
 	if shift == 0 {
 		args = append(args, nil, nil)
 	} else {
-		bests, blocks := j.bySelection(c, j.bestOfBlocks(c, kernels["best_of_blocks"], rows, shift))
+		bests, blocks := j.bySelection(c, j.bestOfBlocks(c, kernels.Kernel("best_of_blocks"), rows, shift))
 		args = append(args, bests.Mem, blocks.Mem)
 	}
-	c.Launch(kernels["select_by_group"], count, args...)
+	c.Launch(kernels.Kernel("select_by_group"), count, args...)
 	return top, indices
 }

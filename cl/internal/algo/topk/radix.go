@@ -22,19 +22,19 @@ func (j *job) chunk(t engine.Target) int {
 // byCounting is the method that topk_radix.h describes. It leaves the winners unsorted.
 func (j *job) byCounting(c *engine.Call) {
 	count, length := j.rows.Shape[0], j.rows.Shape[1]
-	kernels, chunk := c.Kernels(j.program()), j.chunk(c.Target)
+	kernels, chunk := c.Build(j.program()), j.chunk(c.Target)
 	chunks := engine.CeilDiv(length, chunk)
 	tasks := count * chunks
 	launch := func(name string, more ...any) {
 		args := []any{tasks, j.rows.Mem, j.rows.Offset, length, j.k, engine.Bit(j.descending), chunk, chunks}
-		c.Launch(kernels[name], tasks, append(args, more...)...)
+		c.Launch(kernels.Kernel(name), tasks, append(args, more...)...)
 	}
 	if chunks == 1 {
 		launch("write_winners", nil, nil, j.top.Mem, j.indices.Mem)
 	} else {
 		places := engine.CeilDiv(8*j.t.Size(), digitBits)
 		counts, tallies := c.Alloc(dtype.Uint32, count, places<<digitBits), c.Alloc(dtype.Uint32, tasks, 2)
-		c.LaunchItems(kernels["clear_counts"], counts.Len(), counts.Len(), counts.Mem)
+		c.LaunchItems(kernels.Kernel("clear_counts"), counts.Len(), counts.Len(), counts.Mem)
 		for place := range places {
 			launch("count_digits", counts.Mem, nil, place)
 		}

@@ -17,16 +17,16 @@ func serially(c *engine.Call, j *job) {
 func (j *job) inPools(c *engine.Call) {
 	const poolsPerUnit = 4
 	count, length := j.rows.Shape[0], j.rows.Shape[1]
-	kernels, shift := c.Kernels(j.program()), j.blockShift(length)
+	kernels, shift := c.Build(j.program()), j.blockShift(length)
 	var bests any
 	if shift > 0 {
-		blocks := j.bestOfBlocks(c, kernels["best_of_blocks"], j.rows, shift)
+		blocks := j.bestOfBlocks(c, kernels.Kernel("best_of_blocks"), j.rows, shift)
 		defer c.Drop(blocks)
 		bests = blocks.Mem
 	}
 	pools, capacity := min(count, poolsPerUnit*c.Units), min(2*j.k+stretch, length)
 	keys, indices := c.Alloc(j.t, pools, capacity+stretch), c.Alloc(dtype.Int32, pools, capacity+stretch)
 	defer c.Drop(keys, indices)
-	c.LaunchItems(kernels["select_rows"], pools, count, j.top.Mem, j.indices.Mem, j.rows.Mem, j.rows.Offset, length,
+	c.LaunchItems(kernels.Kernel("select_rows"), pools, count, j.top.Mem, j.indices.Mem, j.rows.Mem, j.rows.Offset, length,
 		j.k, engine.Bit(j.descending), shift, bests, capacity, keys.Mem, indices.Mem)
 }
