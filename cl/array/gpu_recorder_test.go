@@ -51,7 +51,7 @@ var kernelHead = regexp.MustCompile(`GROUP\(.*?\)\s+(\w+)\(`)
 func standInKernels(text string) engine.Kernels {
 	kernels := engine.Kernels{}
 	for _, match := range kernelHead.FindAllStringSubmatch(text, -1) {
-		kernels[match[1]] = &engine.Kernel{Group: 1}
+		kernels[match[1]] = &engine.Kernel{Name: match[1], Group: 1}
 	}
 	return kernels
 }

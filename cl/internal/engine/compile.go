@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/clgo-dev/clgo/cl"
@@ -43,7 +45,9 @@ type programKey struct {
 type Built struct {
 	key     programKey
 	ready   chan struct{}
+	done    atomic.Bool // the same, and faster to look at
 	kernels Kernels
+	list    []*Kernel // the same, since a search of so few is faster than a map
 	err     error
 }
 
@@ -52,22 +56,26 @@ func (p *Built) release() {
 	p.kernels.release()
 }
 
-func (p *Built) isReady() bool {
-	select {
-	case <-p.ready:
-		return true
-	default:
-		return false
-	}
+// finish publishes the outcome.
+func (p *Built) finish() {
+	p.list = slices.Collect(maps.Values(p.kernels))
+	p.done.Store(true)
+	close(p.ready)
 }
+
+func (p *Built) isReady() bool { return p.done.Load() }
 
 // Kernel is one of the program's kernels, for a call to launch.
 func (p *Built) Kernel(name string) *Kernel {
-	switch {
-	case p == nil:
+	if p == nil {
 		return nil
-	case p.isReady() && p.err == nil:
-		return p.kernels[name]
+	}
+	if p.isReady() {
+		for _, k := range p.list {
+			if k.Name == name {
+				return k
+			}
+		}
 	}
 	return &Kernel{Name: name, pending: p}
 }
@@ -156,12 +164,12 @@ func (e *Engine) startCompiling(p Program, t Target) *Built {
 	}
 	built := &Built{key: key, ready: make(chan struct{}), err: e.Err()}
 	if built.err != nil {
-		close(built.ready)
+		built.finish()
 		return built
 	}
 	e.programs[key] = built
 	go func() {
-		defer close(built.ready)
+		defer built.finish()
 		built.kernels, built.err = e.Compile(p, t)
 		switch {
 		case built.err == nil || lasts(built.err):

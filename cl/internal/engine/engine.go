@@ -19,8 +19,9 @@ type Engine struct {
 	Limit   int64 // the bytes of all open scopes
 	Compile func(Program, Target) (Kernels, error)
 
-	idle     chan *cl.CommandQueue // nil stands for a queue that has yet to be made
-	released chan struct{}
+	idle       chan *cl.CommandQueue // nil stands for a queue that has yet to be made
+	released   chan struct{}         // closed when isReleased is set
+	isReleased atomic.Bool
 
 	bytes, abandoned, launches, fallbacks atomic.Int64
 	lastFallback                          atomic.Pointer[string]
@@ -59,15 +60,10 @@ func New(c *cl.Context, queues int, limit int64) (*Engine, error) {
 
 // Err is nil until the engine is released.
 func (e *Engine) Err() error {
-	if e == nil {
+	if e == nil || e.isReleased.Load() {
 		return errReleased
 	}
-	select {
-	case <-e.released:
-		return errReleased
-	default:
-		return nil
-	}
+	return nil
 }
 
 // Release gives up the engine's queues and kernels. Open scopes fail from then on.
@@ -80,6 +76,7 @@ func (e *Engine) Release() {
 	if e.Err() != nil {
 		return
 	}
+	e.isReleased.Store(true)
 	close(e.released)
 	for _, p := range e.programs {
 		go p.release()

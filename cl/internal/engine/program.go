@@ -87,7 +87,6 @@ func (p Program) Options(t Target) ([]cl.BuildOption, error) {
 	m.define("NVIDIA", t.NVIDIA)
 	m.define("ITEMS", t.Items())
 	m.define("RUN", t.Run())
-	m.define("BAND_WIDTH", t.Band())
 	m.define("T", p.T.C())
 	m.define("U", p.U.C())
 	defineWalk(&m, p.Views)

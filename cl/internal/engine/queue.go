@@ -20,15 +20,14 @@ func (c *Call) queue() *cl.CommandQueue {
 // LaunchRange runs any kernel over any range.
 func (c *Call) LaunchRange(k *cl.Kernel, r cl.Range, args ...any) {
 	c.catchUp()
-	c.enqueue(k, &r, args)
+	if q := c.queue(); q != nil {
+		c.launched(q.Launch(k, r, args...))
+	}
 }
 
-func (c *Call) enqueue(k *cl.Kernel, r *cl.Range, args []any) {
-	q := c.queue()
-	if q == nil {
-		return
-	}
-	c.Check(q.Launch(k, *r, args...))
+// launched takes the outcome of a launch, and counts it.
+func (c *Call) launched(err error) {
+	c.Check(err)
 	if !c.OK() || c.scope.aside {
 		return
 	}
@@ -51,11 +50,14 @@ func (c *Call) Launch(k *Kernel, groups int, args ...any) {
 }
 
 func (c *Call) launchNow(k *Kernel, groups int, args []any) {
-	r := cl.Grid(groups * k.Group).Group(k.Group)
-	if c.scope.queue.Properties()&cl.CommandQueueProfilingEnable != 0 {
-		r = labelled(r, c.op+": "+k.Name)
+	grid := groups * k.Group
+	switch q := c.queue(); {
+	case q == nil:
+	case q.Properties()&cl.CommandQueueProfilingEnable != 0:
+		c.launched(q.Launch(k.Kernel, labelled(cl.Grid(grid).Group(k.Group), c.op+": "+k.Name), args...))
+	default:
+		c.launched(q.Launch(k.Kernel, cl.Grid(grid).Group(k.Group), args...))
 	}
-	c.enqueue(k.Kernel, &r, args)
 }
 
 // labelled stays a function of its own, so that only a labelled range moves to the heap.

@@ -100,14 +100,6 @@ func (t Target) Run() int {
 // Quad is the elements of the vectors that GPU kernels load and store. One starts at a multiple of it.
 const Quad = 4
 
-// Band is how many neighbouring columns an item takes down a matrix. Kernels have it as BAND_WIDTH.
-func (t Target) Band() int {
-	if t.Serial {
-		return 64
-	}
-	return 1
-}
-
 // CeilDiv is a / b, rounded up.
 func CeilDiv(a, b int) int { return (a + b - 1) / b }
 

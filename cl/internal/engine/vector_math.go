@@ -113,10 +113,10 @@ func spellStages(stages []expr.Stage, result expr.Value) string {
 		arrays := []string{fmt.Sprint("s", i), fmt.Sprint("t", i)}[:len(s.Args)]
 		for j, arg := range s.Args {
 			fmt.Fprintf(&code, "%s %s[STAGE_LANES] ALIGNED; ", arg.Type.C(), arrays[j])
-			fmt.Fprintf(&code, "FOR_LANES { LANE_INPUTS %s %s[lane] = %s; } ", arg.Statements, arrays[j], arg.Text)
+			fmt.Fprintf(&code, "FOR_STAGE { LANE_INPUTS %s %s[lane] = %s; } ", arg.Statements, arrays[j], arg.Text)
 		}
 		fmt.Fprintf(&code, "%s_%s_lanes(%s, %s, count); ", s.Function, s.Args[0].Type.C(), arrays[0], arrays[len(arrays)-1])
 	}
-	fmt.Fprintf(&code, "FOR_LANES { LANE_INPUTS %s LANE_RESULT(%s); }", result.Statements, result.Text)
+	fmt.Fprintf(&code, "FOR_STAGE { LANE_INPUTS %s LANE_RESULT(%s); }", result.Statements, result.Text)
 	return code.String()
 }

@@ -10,21 +10,11 @@
 #define AS_LOAD_SCALAR(name, type)
 INLINE void load_quad(Loaded* loaded, Inputs in, const Quad* quad){INPUTS(AS_LOAD)}
 
-INLINE void store_vector(global STORED(U) * out, int i, const T* x) {
-#if IS_HALF(U)  // NVIDIA's vstorea_half4 writes them one by one
-  QUAD_UNION(ushort) bits;
-  FOR_LANES(lane) vstore_half_rte((REAL)x[lane], lane, (half*)bits.each);
-  *(global ushort4*)(out + i) = bits.whole;
-#else
-  store4(out, i, x);
-#endif
-}
-
 INLINE void store_quad(global STORED(U) * out, Inputs in, const Loaded* loaded, const Quad* quad) {
   T results[4];
   FOR_LANES(lane) results[lane] = formula_in(loaded, in, lane);
   if (quad->vectors & 1) {
-    store_vector(out, quad->lanes[0].of[0], results);
+    store4(out, quad->lanes[0].of[0], results);
     return;
   }
   FOR_LANES(lane) {

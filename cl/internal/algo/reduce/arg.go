@@ -42,8 +42,7 @@ func argSerially(c *engine.Call, out engine.View, largest bool, v engine.View, i
 	}
 	layouts := []layout.Layout{resultLayout(v.Shape, axes), v.Layout}
 	l := linesOf(layouts, axes, rowMajor)
-	l.kept = engine.AtLeastOne(l.kept, len(layouts))
-	width := l.kept[0].Size
+	width := l.neighbours()
 	name, band, chunk := "find_along", min(max(argTask/max(l.length, 1), 1), argBand), argTask
 	if l.across && width >= argShortest || l.along[0].Size < min(argShortest, width) {
 		name, band = "find_across", min(width, argBand)

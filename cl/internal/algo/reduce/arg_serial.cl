@@ -63,11 +63,15 @@ typedef struct {
 
 INLINE Task task_at(const Walk* walk, long task, long length, long lines, long chunk, int width,
                     int line_axes) {
-  const Band band = band_of(task, walk->sizes[line_axes], width);
+  const Band band = band_of(task, line_axes < walk->rank ? walk->sizes[line_axes] : 1, width);
   const long number = quotient(band.first, lines), start = number * chunk;
   const Place at = seek(walk, walk->start, line_axes, walk->rank, band.first - number * lines);
-  const Task found = {at,    step_along(walk, line_axes), band.width,
-                      start, min(start + chunk, length),  number * lines};
+  const Task found = {at,
+                      step_along(walk, line_axes % MAX_AXES),
+                      band.width,
+                      start,
+                      min(start + chunk, length),
+                      number * lines};
   return found;
 }
 

@@ -14,6 +14,14 @@ type lineSet struct {
 	across        bool // neighbouring lines lie closer in memory than a line's neighbouring elements
 }
 
+// neighbours is the length of the innermost axis from line to line.
+func (l lineSet) neighbours() int {
+	if len(l.kept) == 0 {
+		return 1
+	}
+	return l.kept[0].Size
+}
+
 // An order says whether a walk may rearrange the axes of a line.
 type order bool
 

@@ -1,11 +1,7 @@
-// One pass of a reduction; see plan.go. The first axes of the walk run along a line, and the others
-// from line to line. A task is one chunk of one line, and view 0 is where its value goes.
+// One pass of a reduction; see serial.go. The first axes of the walk run along a line, and the
+// others from line to line. View 0 is where a chunk's value goes.
 #pragma once
 #include "walk.h"
-
-#define PASS_PARAMETERS                                                                      \
-  long tasks, long length, long lines, long chunk, int line_axes, int team_bits, int across, \
-      WALK_PARAMETERS
 
 typedef struct {
   Place line;       // where the line starts

@@ -3,6 +3,7 @@
 package reduce
 
 import (
+	"cmp"
 	"embed"
 	"slices"
 
@@ -55,17 +56,18 @@ func (r Reduction) Run(c *engine.Call, operands []engine.Operand, axes ...int) e
 	}
 	j := job{kind: kind{r.Op, r.Type, r.Formula.Bound(operands)}, operands: operands, shape: shape, axes: axes}
 	resultShape := engine.SizesOf(shape, engine.OtherAxes(len(shape), axes))
+	divisor := cmp.Or(r.Divisor, any(1))
 	if c.Serial {
 		j.out = c.Alloc(r.Type, resultShape...)
-		j.serially(c)
-		return r.finished(c, j.out)
+		j.serially(c, divisor)
+		if r.Out != r.Type {
+			return elementwise.Convert(c, r.Out, j.out)
+		}
+		return j.out
 	}
 	out := c.Alloc(r.Out, resultShape...)
-	work := teamwork{j.program(groupsSource), r.Type.Size(), r.Divisor, j.order(), j.steps()}
+	work := teamwork{j.program(groupsSource), r.Type.Size(), divisor, j.order(), j.steps()}
 	work.program.U = r.Out
-	if r.Divisor == nil {
-		work.setting = 1
-	}
 	work.run(c, out, operands, shape, axes)
 	return out
 }
@@ -76,18 +78,6 @@ func isTooWide(c *engine.Call, shape []int, operands []engine.Operand) bool {
 		return false
 	}
 	return slices.ContainsFunc(layout.Dims(c.Layouts(layout.Dense(shape...), operands)...), engine.TooWide)
-}
-
-// finished divides and converts the totals, which a CPU's kernels leave to a map.
-func (r Reduction) finished(c *engine.Call, totals engine.View) engine.View {
-	switch {
-	case r.Divisor != nil:
-		quotient := engine.Builtin("divide_closely(p0, p1)", r.Type, r.Type)
-		return elementwise.Map(c, r.Out, r.Type, quotient, engine.Operand{View: totals}, engine.Operand{Scalar: r.Divisor})
-	case r.Out != r.Type:
-		return elementwise.Convert(c, r.Out, totals)
-	}
-	return totals
 }
 
 func (k kind) program(source *engine.Source) engine.Program {

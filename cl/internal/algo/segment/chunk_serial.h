@@ -5,7 +5,7 @@
 
 // A work-item's running results, and where they go.
 typedef struct {
-  T totals[BAND_WIDTH], errors[BAND_WIDTH];
+  T totals[SERIAL_BAND], errors[SERIAL_BAND];
   global T *out, *ends;  // both at the band's first column
   global int* end_keys;  // null unless this item writes them
   long out_row_step, out_column_step, ends_row_step;
@@ -91,7 +91,7 @@ GROUP(1) combine_segments(SEGMENT_PARAMETERS) {
     const Walk walk = WALK;
     const long number = quotient(task, bands), start = number * chunk,
                end = min(start + chunk, rows);
-    const Band band = band_at(task - number * bands, walk.sizes[0]);
+    const Band band = band_of(task - number * bands, walk.sizes[0], SERIAL_BAND);
     const Place at = seek(&walk, walk.start, 0, rank, band.first), step = step_along(&walk, 0);
     const Grouping g = {keys, offsets, first_offset, wide, segments};
     Results r;

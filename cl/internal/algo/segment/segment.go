@@ -20,10 +20,11 @@ const (
 	mostBatches  = 4
 	itemsPerUnit = 2048
 	groupBand    = 32   // the most columns of its group
+	serialBand   = 64   // the most columns of a task on a CPU
 	serialRows   = 1024 // the least of a chunk on a CPU
 )
 
-var source = engine.NewSource(files, "segment.cl", engine.Constants{"BATCH": batch})
+var source = engine.NewSource(files, "segment.cl", engine.Constants{"BATCH": batch, "SERIAL_BAND": serialBand})
 
 const (
 	badOffset     = "offset %[1]d is %[2]d, which is out of range for %[3]d rows"
@@ -92,7 +93,7 @@ func combineInto(c *engine.Call, k *engine.Kernel, out engine.View, isNew bool, 
 func share(t engine.Target, rows int, columns []layout.Dim) (band, bands, chunk int) {
 	all, width := layout.Steps(columns), columns[0].Size
 	if t.Serial {
-		return t.Band(), all / width * engine.CeilDiv(width, t.Band()), max(t.Run()/width, serialRows)
+		return serialBand, all / width * engine.CeilDiv(width, serialBand), max(t.Run()/width, serialRows)
 	}
 	band = min(engine.PowerOfTwoFrom(all), groupBand)
 	batches := min(engine.PowerOfTwoFrom(rows*all/(t.Units*itemsPerUnit*batch)), mostBatches)

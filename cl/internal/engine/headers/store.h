@@ -12,8 +12,12 @@
 
 INLINE void store(global half* out, long i, T x) { vstore_half_rte((REAL)x, 0, out + i); }
 
+// NVIDIA's vstorea_half4 writes them one by one.
 INLINE void store4(global half* out, long i, const T* x) {
-  vstorea_half4_rte((QUAD(REAL))((REAL)x[0], (REAL)x[1], (REAL)x[2], (REAL)x[3]), 0, out + i);
+  QUAD_UNION(ushort) bits;
+  UNROLLED for (int lane = 0; lane < 4; lane++)
+      vstore_half_rte((REAL)x[lane], lane, (half*)bits.each);
+  *(global ushort4*)(out + i) = bits.whole;
 }
 #else
 INLINE void store(global STORED(U) * out, long i, T x) { out[i] = CONVERT(T, U, x); }

@@ -21,7 +21,7 @@ INTEL_FUNCTIONS
 #else
 #define STAGED 0
 #define STAGES \
-  FOR_LANES { LANE_INPUTS LANE_RESULT(formula(0 INPUTS(AS_ARGUMENT))); }
+  FOR_STAGE { LANE_INPUTS LANE_RESULT(formula(0 INPUTS(AS_ARGUMENT))); }
 #endif
 #define STAGE_LANES (STAGED ? MATH_LANES : TILE)
 
@@ -89,7 +89,7 @@ INLINE void load_tile(Copies* copies, Inputs in, Tile tile, bool dense) {
 }
 
 // What STAGES is written in.
-#define FOR_LANES VECTOR_LOOP for (long lane = 0; lane < count; lane++)
+#define FOR_STAGE VECTOR_LOOP for (long lane = 0; lane < count; lane++)
 #define LANE_INPUTS INPUTS(AS_LANE)
 #define AS_LANE_ARRAY(name, type, element, view) \
   const HELD(type) name = CONVERT(element, type, PASTE(COPY_, ACCESS(element))(name)[first + lane]);

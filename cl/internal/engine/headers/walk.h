@@ -109,5 +109,3 @@ INLINE Band band_of(long number, long run, int width) {
   const Band band = {row * run + column, min((long)width, run - column)};
   return band;
 }
-
-INLINE Band band_at(long number, long run) { return band_of(number, run, BAND_WIDTH); }
