@@ -168,7 +168,7 @@ func TestUniqueOfKeysThatDifferInFewBytes(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs long arrays")
 	}
-	const n = 1 << 21
+	const n = 1 << 23
 	eachStrategyIn[int32](t, func(t *testing.T, e *Engine) {
 		s := begin(t, e)
 		for _, values := range [][]int32{{7}, {0, 255, 256}, {-70000, -66000}, {-1, 0}, {1 << 30, 1<<30 + 1<<16}} {

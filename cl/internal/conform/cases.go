@@ -21,6 +21,7 @@ var kernelForms = []string{engine.Groups, engine.Serial}
 var (
 	lookBack        = []string{"look-back"}
 	tensorCores     = []string{"tensor cores"}
+	sortMethods     = []string{"merging", "look-back", "chunks"}
 	sortingOrTables = []string{"sorting", "tables"}
 )
 

@@ -10,7 +10,7 @@ import (
 )
 
 // worthALook is the length from which a pass of the sort costs more than a look at the keys.
-const worthALook = 1 << 21
+const worthALook = 1 << 23
 
 var eitherBit = engine.Op{Combine: "p0 | p1", Identity: "0"}
 
