@@ -33,12 +33,14 @@ list_shards() {
       { tests[NR - 1] = $0 }
       END {
         shards = int(NR * jobs / 96) + 1
-        if (name == "conform" && tier == 3) shards = jobs # each family takes minutes
         if (shards > NR) shards = NR
+        in_parts = name == "conform" && tier == 3 # a family takes minutes, so each job gets a part of all
+        if (in_parts) shards = jobs
         for (shard = 0; shard < shards; shard++) {
           pattern = tests[shard]
           for (i = shard + shards; i < NR; i += shards) pattern = pattern "|" tests[i]
-          print (name ~ /^(array|conform|faults)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
+          if (in_parts) pattern = ".*"
+          print (in_parts ? 2000 : name ~ /^(array|conform|faults)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
         }
       }'
   done
@@ -52,6 +54,7 @@ run_shard() {
   source=$(grep -m 1 "/$name\$" "$folder/sources" 2>/dev/null) && cd "$folder" && cd "$source"
   [ "$name" != array ] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
   [ "$name" != conform ] || set -- -tier "${TIER:-1}" ${FORCED:+-forced} "$@"
+  [ "$pattern" != '^(.*)$' ] || set -- -part $((${shard%/*} - 1)) -parts "${shard#*/}" "$@"
   "$folder/$name.test" -test.v -test.timeout 15m -test.run "$pattern" "${@:1:$#-1}" >"$log" 2>&1 || verdict=FAIL
   printf '%-4s %-16s %3d s\n' $verdict "$name $shard" $((SECONDS - start))
   [ $verdict = FAIL ] || return 0

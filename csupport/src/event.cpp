@@ -10,6 +10,9 @@ namespace {
 
 // Longer than a small command takes, and about what a handover to the watcher costs.
 constexpr std::chrono::microseconds kSpinTime{100};
+// With a GPU, the spinning core is not one that the work needs. A handover would add a quarter to
+// the time of a filter or a histogram, which wait in the middle.
+constexpr std::chrono::microseconds kSpinTimeApart{400};
 constexpr int kQueryTries = 3;
 constexpr std::chrono::seconds kSuspectHangAfter{1};
 
@@ -69,7 +72,8 @@ bool Event::spin() noexcept {
   bool ended = poll();
   if (ended) return true;
   if (spinners++ < limit) {
-    const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+    const auto deadline =
+        std::chrono::steady_clock::now() + (context->unified ? kSpinTime : kSpinTimeApart);
     do {
       // A CPU device may need this very core.
       if (context->unified) std::this_thread::yield();

@@ -28,8 +28,9 @@ func request(ctx context.Context, e *array.Engine) error {
 	defer s.End()
 
 	long := array.From(s, counting).Step(0, -1).Slice(0, len(counting)-4, len(counting)) // 3 2 1 0
+	total := array.Reduce(s, array.OpSum, array.Sub(s, shared, shared))                  // 0
 	sums := array.Temp(s, func() *array.Array[float32] {
-		return array.Scan(s, array.OpSum, array.Filter(s, array.Gather(s, shared, long), long)) // of 2 3 1
+		return array.Scan(s, array.OpSum, array.Filter(s, array.Gather(s, array.Add(s, shared, total), long), long)) // of 2 3 1
 	})
 	kept, keepErr := sums.Keep(s)
 	defer kept.Release()

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,8 @@ import (
 var (
 	tier   = flag.Int("tier", 1, "the last tier to run, from 1 to 3; each compiles for much longer than the one before")
 	forced = flag.Bool("forced", false, "also run tier 1 under the other strategies that a GPU may pick")
+	part   = flag.Int("part", 0, "which of the parts to run, from 0")
+	parts  = flag.Int("parts", 1, "into how many parts to deal the cases, for as many processes")
 	seed   = flag.Uint64("seed", 1, "the seed of the shapes, views and values")
 )
 
@@ -51,6 +54,13 @@ func TestEveryFamilyHasATest(t *testing.T) {
 //go:embed conform_test.go
 var thisFile string
 
+// partOf keeps the cases of a family together that share their type and their form of kernel, and so
+// most of their programs.
+func partOf(c Case) int {
+	form := slices.Index(kernelForms, c.Strategy)
+	return int(crc32.ChecksumIEEE(fmt.Append(nil, c.Family, c.Type, form)) % uint32(*parts))
+}
+
 func runFamily(t *testing.T, family string) {
 	cases := slices.DeleteFunc(shared().Cases(), func(c Case) bool {
 		onGPUs := c.Tier == 2 && c.Type == "float32" && c.Strategy != Default && c.Strategy != engine.Serial
@@ -60,6 +70,9 @@ func runFamily(t *testing.T, family string) {
 		t.Fatalf("the family %q has no cases", family)
 	}
 	for _, c := range cases {
+		if partOf(c) != *part {
+			continue
+		}
 		t.Run(c.Name(), func(t *testing.T) {
 			switch result := shared().Run(t.Context(), c, settings()); {
 			case result.Failure != "":

@@ -19,6 +19,7 @@ type Target struct {
 	Units   int // compute units
 	Float64 bool
 
+	isCPU     bool   // or at least no GPU
 	hasGroups bool   // whether the device could run the kernels that are not serial
 	onlyTo64  bool   // whether its compiler ends the process on an integer of 128 bits
 	forced    string // the name of a strategy; see Forcing
@@ -49,7 +50,8 @@ func TargetOf(d *cl.Device) Target {
 		hasGroups: d.MaxWorkGroupSize() >= GroupItems && d.LocalMemSize() >= groupMemory,
 	}
 	t.onlyTo64 = d.Platform().Name() == "rusticl"
-	t.Serial = d.Type()&cl.DeviceTypeGPU == 0 || !t.hasGroups
+	t.isCPU = d.Type()&cl.DeviceTypeGPU == 0
+	t.Serial = t.isCPU || !t.hasGroups
 	if strings.HasPrefix(d.Platform().Name(), "NVIDIA") && !t.Serial {
 		major, _ := d.GetInfoUint(opencl.CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
 		minor, _ := d.GetInfoUint(opencl.CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)
@@ -95,6 +97,16 @@ func (t Target) Run() int {
 		return serialRun
 	}
 	return Quad
+}
+
+// Room is how many elements of each array a serial work-item may hold in private memory. Kernels have
+// it as ROOM. On a CPU, those of a few arrays fit the nearest cache together. A GPU sets that much
+// aside for every item that it could run at once, and NVIDIA's refuses some 20 KiB in all.
+func (t Target) Room() int {
+	if t.isCPU {
+		return 1024
+	}
+	return 64
 }
 
 // Quad is the elements of the vectors that GPU kernels load and store. One starts at a multiple of it.

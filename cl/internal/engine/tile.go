@@ -8,10 +8,6 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 )
 
-// SerialTile is the most elements in a tile of headers/tile.h. The tiles of a few arrays fit a CPU's
-// nearest cache together.
-const SerialTile = 1024
-
 // defineTile makes the macros of headers/tile.h.
 func (f *Formula) defineTile(m *macros) {
 	var types []string
@@ -21,7 +17,7 @@ func (f *Formula) defineTile(m *macros) {
 		}
 	}
 	slices.Sort(types)
-	m.define("TILE", SerialTile)
+	m.define("TILE", "ROOM")
 	m.define("EACH_ELEMENT_TYPE(X)", strings.Join(slices.Compact(types), " ")+" ")
 	m.define("READS_HALVES", slices.Contains(f.Inputs[:], dtype.Float16))
 	// Any and All reduce such a formula, and no other operator than Min and Max may.

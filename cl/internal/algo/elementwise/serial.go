@@ -15,7 +15,7 @@ func launchSerial(c *engine.Call, k *engine.Kernel, dims []layout.Dim, layouts [
 	if len(dims) == 1 {
 		dims = append(dims, layout.Dim{Size: 1, Strides: dims[0].Strides})
 	}
-	width, rows := cutTiles(dims)
+	width, rows := cutTiles(dims, c.Room())
 	tiles := engine.CeilDiv(dims[0].Size, width) * engine.CeilDiv(dims[1].Size, rows) * layout.Steps(dims[2:])
 	tasks := min(engine.CeilDiv(layout.Steps(dims), c.Run()), tiles)
 	share := engine.CeilDiv(tiles, tasks)
@@ -25,16 +25,16 @@ func launchSerial(c *engine.Call, k *engine.Kernel, dims []layout.Dim, layouts [
 }
 
 // cutTiles picks the axis down which tiles run, moves it to dims[1], and returns the size of a tile.
-func cutTiles(dims []layout.Dim) (width, rows int) {
-	width = min(dims[0].Size, engine.SerialTile)
+func cutTiles(dims []layout.Dim, room int) (width, rows int) {
+	width = min(dims[0].Size, room)
 	if axis := transposedAxis(dims); axis > 0 {
 		moveSecond(dims, axis)
-		width = min(width, engine.SerialTile/min(dims[1].Size, squareTile))
+		width = min(width, room/min(dims[1].Size, squareTile))
 	} else if width*dims[1].Size < squareTile { // such tiles would be mostly overhead
 		longest := slices.MaxFunc(dims[1:], func(a, b layout.Dim) int { return a.Size - b.Size })
 		moveSecond(dims, 1+slices.IndexFunc(dims[1:], func(d layout.Dim) bool { return d.Size == longest.Size }))
 	}
-	return width, min(dims[1].Size, engine.SerialTile/width)
+	return width, min(dims[1].Size, room/width)
 }
 
 // transposedAxis is the axis that follows the memory of an input, if that is not axis 0. Else it is 0.

@@ -10,12 +10,11 @@ import (
 
 var (
 	argGroupsSource = engine.NewSource(files, "arg_groups.cl", teamConstants)
-	argSerialSource = engine.NewSource(files, "arg_serial.cl", engine.Constants{"WIDE_BAND": argBand})
+	argSerialSource = engine.NewSource(files, "arg_serial.cl", nil)
 )
 
 const (
-	argBand     = 1024    // the lines of a serial task
-	argTask     = 1 << 16 // and about its elements
+	argTask     = 1 << 16 // about the elements of a serial task
 	argShortest = 16      // a CPU takes shorter lines side by side
 )
 
@@ -43,9 +42,9 @@ func argSerially(c *engine.Call, out engine.View, largest bool, v engine.View, i
 	layouts := []layout.Layout{resultLayout(v.Shape, axes), v.Layout}
 	l := linesOf(layouts, axes, rowMajor)
 	width := l.neighbours()
-	name, band, chunk := "find_along", min(max(argTask/max(l.length, 1), 1), argBand), argTask
+	name, band, chunk := "find_along", min(max(argTask/max(l.length, 1), 1), c.Room()), argTask
 	if l.across && width >= argShortest || l.along[0].Size < min(argShortest, width) {
-		name, band = "find_across", min(width, argBand)
+		name, band = "find_across", min(width, c.Room())
 		chunk = max(argTask/band, 256) // so that the chunks' values are under 1% of the input
 	} else if l.across {
 		band, chunk = width, argTask/argShortest // the next line finds the chunk in the cache

@@ -125,8 +125,8 @@ GROUP(1) find_across(PARAMETERS) {
   FOR_EACH(task, tasks) {
     const Walk walk = WALK;
     const Task t = task_at(&walk, task, length, lines, chunk, band, line_axes);
-    Key scores[WIDE_BAND];
-    int turns[WIDE_BAND];
+    Key scores[ROOM];
+    int turns[ROOM];
     for (int line = 0; line < t.width; line++) {
       scores[line] = LAST_KEY;
       turns[line] = length > 0 ? t.start : -1;

@@ -32,11 +32,11 @@ func planPass(t engine.Target, l lineSet, mostSteps int) pass {
 	p.hasLongRuns = !l.across && dense && run.Size >= longRun
 	switch {
 	case l.across:
-		p.band = engine.SerialTile
+		p.band = t.Room()
 	case p.hasLongRuns:
 		p.band = t.Run() / run.Size
 	default:
-		p.band = engine.SerialTile / max(run.Size, 1)
+		p.band = t.Room() / max(run.Size, 1)
 	}
 	p.band = min(max(p.band, 1), p.neighbours())
 

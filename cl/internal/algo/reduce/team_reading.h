@@ -3,8 +3,9 @@
 #include "quad_formula.h"
 #include "team_members.h"
 
-// The quads whose loads an item has in flight together.
-#define BATCH (VIEWS <= 3 ? 4 : 1)
+// The quads whose loads an item has in flight together. Those of single bytes are short, so they
+// are more.
+enum { BATCH = sizeof(Loaded) <= sizeof(int) + 4 ? 8 : VIEWS <= 3 ? 4 : 1 };
 
 // Loads some quads, of count lanes each, that lie a stride apart. Quads and lanes that there are
 // not repeat the last.

@@ -33,7 +33,7 @@ const (
 	lonelyLine = 12  // the longest that one work-item takes alone
 
 	batch         = 4  // the quads that a member loads together
-	teamsAcross   = 16 // their quads of floats make two cache lines
+	teamsAcross   = 32 // their quads of floats make four cache lines
 	mostShare     = 32 // the quads of a member, until its team is as large as can be
 	mostSteps     = 64 // and from then on, until there are enough groups
 	itemsPerUnit  = 1024

@@ -9,7 +9,7 @@
       global const T *starts, long length, long inner, long chunk, long chunks, int band_width, \
       int exclusive
 
-#define MOST_COLUMNS (SERIAL ? WIDE_BAND : 1)
+#define MOST_COLUMNS (SERIAL ? ROOM : 1)
 
 // The rows whose loads a GPU has in flight together.
 #define AHEAD (SERIAL ? 1 : 8)

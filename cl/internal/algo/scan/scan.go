@@ -16,14 +16,13 @@ var files embed.FS
 const (
 	// maxChunk keeps a compensated sum accurate. It is also the elements of a task on a CPU.
 	maxChunk = 1 << 14
-	wideBand = 1024 // the most columns of a task on a CPU
 
 	lookBackBytes = 32 << 10 // of a tile
 )
 
 var (
-	serialSource   = engine.NewSource(files, "scan_serial.cl", engine.Constants{"WIDE_BAND": wideBand})
-	groupsSource   = engine.NewSource(files, "scan_groups.cl", engine.Constants{"WIDE_BAND": wideBand})
+	serialSource   = engine.NewSource(files, "scan_serial.cl", nil)
+	groupsSource   = engine.NewSource(files, "scan_groups.cl", nil)
 	lookBackSource = engine.NewSource(files, "scan_one_pass.cl", engine.Constants{"TILE_BYTES": lookBackBytes})
 )
 
