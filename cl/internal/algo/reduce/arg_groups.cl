@@ -37,8 +37,8 @@ INLINE void take(Running* found, T x, int turn, T largest) {
 // The lower index wins among equals, and as an unsigned number, -1 is the highest.
 INLINE Value join(Value a, Value b, T largest) {
   const bool tie_goes_to_b = !beats(a.value, b.value) & ((uint)b.index < (uint)a.index);
-  const bool b_wins = beats(b.value, a.value) | tie_goes_to_b;
-  const Value winner = {b_wins ? b.value : a.value, b_wins ? b.index : a.index};
+  Value winner = a;  // Mesa 25 gets a choice of each field by itself wrong
+  if (beats(b.value, a.value) | tie_goes_to_b) winner = b;
   return winner;
 }
 
