@@ -13,9 +13,10 @@ programs=(array cl clgo clgonum cltest compat conform docs expr faults interop s
 
 pocl6() { on pocl6 array cl clgo clgonum compat expr interop; }
 
-# These two compile quickly, so they get every type with every strategy.
+# Intel's runtime compiles quickly, so it gets every type with every strategy.
 intel() { EXHAUSTIVE=1 TIER=2 on intel "${programs[@]}"; }
-rusticl() { EXHAUSTIVE=1 on rusticl "${programs[@]}"; }
+
+rusticl() { on rusticl "${programs[@]}"; }
 
 clblast() { go test -count=1 -vet=off -tags clblast ./tests/interop -run CLBlast; }
 oclgrind() { scripts/oclgrind.sh; }

@@ -8,7 +8,7 @@
 #define AHEAD 16
 
 // The compiler makes vector code only for a known step, and that pays only for a long row.
-INLINE void copy_row(global T* restrict to, long to_step, global const T* restrict from,
+INLINE void copy_row(global T* RESTRICT to, long to_step, global const T* RESTRICT from,
                      long from_step, long width) {
   if (width >= 16 && to_step == 1 && from_step == 1) {
     for (long j = 0; j < width; j++) to[j] = from[j];
@@ -42,8 +42,8 @@ INLINE void move_along(Place at, Place along, long count, Place across, long wid
 
 // The commonest case: single elements of one line go to a dense list. It stops at a bad index, and
 // returns how many it has taken.
-INLINE long gather_line(global T* restrict list, global const int* indices, int wide, long first,
-                        global const T* restrict line, long length, long step, long count) {
+INLINE long gather_line(global T* RESTRICT list, global const int* indices, int wide, long first,
+                        global const T* RESTRICT line, long length, long step, long count) {
 #pragma nounroll
   for (long i = 0; i < count; i++) {
     const long index = index_at(indices, wide, first + i);

@@ -1,11 +1,12 @@
 // Totals or scans the chunks of columns, in an array of outer × length × inner. A work-item takes
 // one chunk of a band of columns. A scan starts from the chunk's entry in starts, if there are any.
 #pragma once
+#include "loops.h"
 #include "op.h"
 #include "walk.h"
 
 #define COLUMN_PARAMETERS                                                                       \
-  long tasks, global T *restrict out, global const T *restrict in, long offset,                 \
+  long tasks, global T *RESTRICT out, global const T *RESTRICT in, long offset,                 \
       global const T *starts, long length, long inner, long chunk, long chunks, int band_width, \
       int exclusive
 
