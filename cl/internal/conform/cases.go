@@ -21,7 +21,7 @@ var kernelForms = []string{engine.Groups, engine.Serial}
 var (
 	lookBack        = []string{"look-back"}
 	tensorCores     = []string{"tensor cores"}
-	sortMethods     = []string{"merging", "look-back", "chunks"}
+	sortMethods     = []string{"merging", "look-back"}
 	sortingOrTables = []string{"sorting", "tables"}
 )
 
