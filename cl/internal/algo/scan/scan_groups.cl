@@ -107,6 +107,7 @@ GROUP(ITEMS) scan_rows(PARAMETERS) {
     total =
         load_tile(&shared, totals + get_group_id(0) - span.number, span.number, TILE)[ITEMS - 1];
   }
+  barrier(CLK_LOCAL_MEM_FENCE);  // without one here, PoCL 6 loses the total from that branch
   for (long first = span.first; first < span.end; first += TILE) {
     const int count = min(span.end - first, (long)TILE);
     local const T* through = load_tile(&shared, in + offset + first, count, row_length);
