@@ -95,7 +95,10 @@ func checkVectorMath[T float32 | float64](t *testing.T, text string) {
 
 func TestMathOnVectorsHasTheBitsOfScalarMath(t *testing.T) {
 	// One expression stands for several functions, since compiling takes nearly all the time.
-	texts := []string{"y < -1 ? sin(x) : y < 0 ? pow(x, 40*y) : y < 1 ? log(x) : y < 2 ? cosh(x) : erf(x)"}
+	texts := []string{
+		"y < -1 ? sin(x) : y < 0 ? pow(x, 40*y) : y < 1 ? log(x) : y < 2 ? cosh(x) : atan(x)",
+		"y < -1 ? log10(x) : y < 0 ? log1p(x) : y < 1 ? expm1(x) : erf(x)",
+	}
 	if *mathRounds > 0 {
 		texts = slices.Concat(texts, otherMath)
 		for _, name := range unaryMath {

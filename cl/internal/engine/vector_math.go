@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,7 +21,7 @@ type agreement struct {
 	types        []dtype.Type
 	limit, least string
 	functions    string
-	standIn      string // a function of ours that takes the place of the vector form
+	prefix       string // if set, a function of ours with this before its name takes the place of the vector form
 }
 
 // A mathLibrary is a driver's math functions. headers/vector_math.h finds which one it has.
@@ -40,17 +39,19 @@ var (
 )
 
 var mathLibraries = []mathLibrary{
-	// PoCL's exp, erf, log1p, atan2 and others that are missing here fuse products and sums only in
+	// PoCL's exp, erfc, atan2 and others that are missing here fuse products and sums only in
 	// their vector forms. Some then differ for only one argument in a million.
 	{"POCL", []agreement{
 		{bothFloats, "INFINITY", "0", "sinpi cospi tanpi acospi asinpi atanpi atan2pi log2", ""},
-		{onlyFloat32, "INFINITY", "0", "log", "rounded_log"},
+		{onlyFloat32, "0x1p124f", "0", "log log10 log1p", "rounded_"},
+		{onlyFloat32, "16", "0", "expm1", "rounded_"},
+		{onlyFloat32, "INFINITY", "0", "erf", "rounded_"},
 		{onlyFloat64, "INFINITY", "0", "asinh", ""},
 		{onlyFloat32, "INFINITY", "0", "cbrt", ""},
 		{bothFloats, "0x1p23f", "0", "sin cos tan", ""},                // one larger angle spoils a vector's other lanes
 		{bothFloats, "8", "0", "sinh cosh", ""},                        // beyond that, they call exp
 		{onlyFloat32, "0x1p30f", "FLT_MIN", "pow powr pown rootn", ""}, // they round denormals differently
-		{onlyFloat64, "INFINITY", "DBL_MIN", "pow", "moderate_pow"},
+		{onlyFloat64, "INFINITY", "DBL_MIN", "pow", "moderate_"},
 	}, false},
 	{"INTEL", []agreement{
 		{bothFloats, "INFINITY", "0", `sin cos tan sinpi cospi tanpi asin acos atan atan2 asinpi acospi atanpi atan2pi
@@ -99,7 +100,7 @@ func (l mathLibrary) functions(stages []expr.Stage) string {
 		first, last := s.Args[0].Type, s.Args[len(s.Args)-1].Type
 		a, _ := l.agreement(s.Function, first)
 		all = append(all, fmt.Sprintf("VECTOR_FUNCTION(%s_%s_lanes, %s, %s, %d, %s, %s, %s, %s)",
-			s.Function, first.C(), s.Function, cmp.Or(a.standIn, s.Function), len(s.Args), first.C(), last.C(), a.limit, a.least))
+			s.Function, first.C(), s.Function, a.prefix+s.Function, len(s.Args), first.C(), last.C(), a.limit, a.least))
 	}
 	slices.Sort(all)
 	return strings.Join(slices.Compact(all), " ")

@@ -3,12 +3,11 @@
 #pragma once
 #include "common.h"
 #include "loops.h"
-#include "rounded_log.h"
 
 // Only the releases that have been compared count. PoCL's are those that use these versions of
 // LLVM.
 #if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__x86_64__) && defined(__FMA__) && \
-    __clang_major__ >= 14 && __clang_major__ <= 17
+    defined(cl_khr_fp64) && __clang_major__ >= 14 && __clang_major__ <= 17
 #define POCL_MATH 1
 #else
 #define POCL_MATH 0
@@ -19,15 +18,8 @@
 #define INTEL_MATH 0
 #endif
 
-#if POCL_MATH && defined(cl_khr_fp64)
-// pow, and NaN for a lane whose power may be extreme. One such spoils the other lanes of PoCL's
-// pow.
-INLINE double16 moderate_pow(double16 x, double16 y) {
-  const double16 exponent = convert_double16(convert_int16(as_long16(fabs(x)) >> 52) - 1023);
-  const long16 moderate = (fabs(exponent) + 1) * (fabs(y) + 1) < 250;
-  const double16 power = pow(moderate ? x : 1, moderate ? y : 1);
-  return moderate ? power : (double16)NAN;
-}
+#if POCL_MATH
+#include "pocl_math.h"
 #endif
 
 #define ARGUMENTS_1(x, y) x
