@@ -41,6 +41,10 @@ INLINE void map_tile(global STORED(U) * out, Copies* copies, Inputs in, Tile til
 #endif
 }
 
+// The tiles of dense arrays are small, so that the memory of later ones arrives while one is
+// computed.
+#define DENSE_TILE (TILE < 256 ? TILE : 256)
+
 // Takes count elements of dense arrays, from a place on.
 OUT_OF_LINE void map_run(global STORED(U) * out, const Inputs* inputs, const Place* start,
                          long count) {
@@ -48,9 +52,13 @@ OUT_OF_LINE void map_run(global STORED(U) * out, const Inputs* inputs, const Pla
   const Place step = unit_step(), at = *start;
 #if PREFERS_TILES || IS_HALF(U)
   Copies copies;
-  PLAIN_LOOP for (long i = 0; i < count; i += TILE) {
-    const Tile tile = {moved(at, step, i),         step, step, times(step, TILE),
-                       min((long)TILE, count - i), 1};
+  PLAIN_LOOP for (long i = 0; i < count; i += DENSE_TILE) {
+    const Tile tile = {moved(at, step, i),
+                       step,
+                       step,
+                       times(step, FETCH_DISTANCE),
+                       min((long)DENSE_TILE, count - i),
+                       1};
     map_tile(out, &copies, in, tile, true);
   }
 #else

@@ -1,17 +1,17 @@
 // Math functions of 16 lanes that have the bits of PoCL's scalar ones, where its own vector forms
 // do not. A lane that they are not sure of gets NaN, and vector_math.h computes it alone.
 //
-// PoCL's scalar functions take the first steps of a polynomial in floats, carry the rest in pairs
-// of floats, and round once. Those here use doubles in place of the pairs. So both round to the
-// same float, unless the value lies almost midway between two. The polynomials' coefficients are
-// those of SLEEF, the math library inside PoCL.
+// PoCL's scalar functions take the first steps of a polynomial in floats, carry the rest with about
+// twice the bits, and round once. Those here do the same, so both round to the same float unless
+// the value lies almost midway between two. The polynomials' coefficients are those of SLEEF, the
+// math library inside PoCL.
 #pragma once
 #include "common.h"
 
 #define WIDE(x) convert_double16(x)
 
-// How far a pair of floats and a double can drift apart, as a share of their value. Half as much is
-// enough for every float.
+// How far the two values can be apart before they are rounded, as a share of their size. Half as
+// much is enough for every float.
 #define DRIFT 0x1p-33
 
 // The float nearest to value, or NaN if an error of doubt could change which one that is.
@@ -21,7 +21,7 @@ INLINE float16 surely_rounded(double16 value, double16 doubt) {
   return above == below ? above : (float16)NAN;
 }
 
-// The result of a function that passes through zero. Near there, a pair's second float underflows.
+// The result of a function that passes through zero. Near there, PoCL's extra bits underflow.
 INLINE float16 unless_tiny(float16 x, float16 result) {
   const float16 tiny = x == 0 ? x : (float16)NAN;
   return fabs(x) < 0x1p-90f ? tiny : result;
@@ -33,20 +33,33 @@ INLINE int16 central_exponent(float16 x) { return (as_int16(x * (4.0f / 3)) >> 2
 INLINE float16 power_of_two(int16 e) { return as_float16(as_uint16(e + 127) << 23); }
 
 // A logarithm of (1 + f) * 2^e. That of 1 + f is an odd series in f / (2 + f), which starts with
-// the coefficient first, and goes on with those in rest.
-INLINE float16 logarithm(float16 f, int16 e, double of_two, double first, float3 rest) {
+// the coefficient first, and goes on with those in rest. first and of_two are sums of two floats,
+// and of_two.x is so short that its product with e is exact.
+INLINE float16 logarithm(float16 f, int16 e, float2 of_two, float2 first, float3 rest) {
 #pragma OPENCL FP_CONTRACT OFF
   const float16 inverse = 1 / (2 + f);
   const float16 s = f * inverse, square = s * s;
   const float16 s_error = fma(-s, f, fma(-2, s, f)) * inverse;
+
+  // The three terms, from the largest down. Doubles would take much longer.
+  const float16 whole = convert_float16(e) * of_two.x;
+  const float16 linear = s * first.x;
   const float16 tail = square * s * (rest.x + square * (rest.y + square * rest.z));
-  const double16 value = fma(WIDE(e), of_two, fma(WIDE(s) + WIDE(s_error), first, WIDE(tail)));
-  return surely_rounded(value, DRIFT * value);
+  const float16 head = whole + linear, value = head + tail;
+
+  float16 lost = fma(s, first.x, -linear) + fma(s_error, first.x, s * first.y);
+  lost += fma(convert_float16(e), of_two.y, (whole - head) + linear);
+  lost += (head - value) + tail;
+  const float16 above = value + fma(value, (float)DRIFT, lost);
+  const float16 below = value + fma(value, -(float)DRIFT, lost);
+  return above == below ? above : (float16)NAN;
 }
 
-#define NATURAL_SERIES M_LN2, 2, (float3)(0.666669488f, 0.3996108174f, 0.3027294874f)
-#define DECIMAL_SERIES                                    \
-  M_LN2 / M_LN10, (double)0.868588984f - 2.170757263e-8f, \
+#define NATURAL_SERIES                                     \
+  (float2)(0x1.62e4p-1f, 0x1.7f7d1cp-20f), (float2)(2, 0), \
+      (float3)(0.666669488f, 0.3996108174f, 0.3027294874f)
+#define DECIMAL_SERIES                                                              \
+  (float2)(0x1.344p-2f, 0x1.3509f8p-18f), (float2)(0.868588984f, -2.170757263e-8f), \
       (float3)(0.2895309627f, 0.1735493541f, 0.1314289868f)
 
 INLINE float16 rounded_log(float16 x) {
@@ -84,7 +97,7 @@ INLINE double16 wide_expm1(double16 x) {
 
 INLINE float16 rounded_expm1(float16 x) {
   const double16 value = wide_expm1(WIDE(x));
-  const double error_of_one = 0x1p-45;  // PoCL's pair holds exp(x) before it takes 1 away
+  const double error_of_one = 0x1p-45;  // PoCL computes exp(x) first, and then takes 1 away
   return unless_tiny(x, surely_rounded(value, DRIFT * fabs(value) + error_of_one));
 }
 

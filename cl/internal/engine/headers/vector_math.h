@@ -34,6 +34,14 @@
 #define BELOW_double(x, limit) (fabs(x) < (double)(limit))
 #define BELOW_int(x, limit) (-1)
 
+// PoCL's any() branches on each lane.
+INLINE bool is_zero(int16 x) {
+  const int8 eight = x.lo | x.hi;
+  const int4 four = eight.lo | eight.hi;
+  const int2 two = four.lo | four.hi;
+  return (two.x | two.y) == 0;
+}
+
 // The most elements that such a function takes.
 #define MATH_LANES 256
 
@@ -43,20 +51,23 @@
 // it would hold up.
 #define VECTOR_FUNCTION(name, function, on_vector, arity, X, Y, limit, least)                   \
   OUT_OF_LINE void name(X* xs, const Y* ys, int count) {                                        \
-    ulong left[MATH_LANES / 64] = {0};                                                          \
-    PLAIN_LOOP for (uint first = 0; first < count; first += 16) {                               \
-      const VECTOR(X, 16) x = *(VECTOR(X, 16)*)(xs + first);                                    \
-      const VECTOR(Y, 16) y = *(const VECTOR(Y, 16)*)(ys + first);                              \
+    int16 left = 0; /* for each lane, a bit for each vector */                                  \
+    PLAIN_LOOP for (int vector = 0; vector < count / 16; vector++) {                            \
+      const VECTOR(X, 16) x = ((VECTOR(X, 16)*)xs)[vector];                                     \
+      const VECTOR(Y, 16) y = ((const VECTOR(Y, 16)*)ys)[vector];                               \
       const MASK(X) usual = BELOW(X, x, limit) & BELOW(Y, y, limit);                            \
       const VECTOR(X, 16) result = on_vector(ARGUMENTS_##arity(usual ? x : (X)1, y));           \
       const MASK(X) agrees = usual & (fabs(result) >= (X)(least)) & BELOW(X, result, INFINITY); \
-      *(VECTOR(X, 16)*)(xs + first) = agrees ? result : x;                                      \
-      left[first / 64] |= (ulong)lanes_of(~convert_int16(agrees)) << first % 64;                \
+      ((VECTOR(X, 16)*)xs)[vector] = agrees ? result : x;                                       \
+      left |= ~convert_int16(agrees) & (1 << vector);                                           \
     }                                                                                           \
-    PLAIN_LOOP for (int first = 0; first < count; first += 64) {                                \
-      PLAIN_LOOP for (ulong bits = left[first / 64]; bits != 0; bits &= bits - 1) {             \
-        const int lane = first + popcount(~bits & (bits - 1));                                  \
-        xs[lane] = function(ARGUMENTS_##arity(xs[lane], ys[lane]));                             \
+    if (is_zero(left)) return;                                                                  \
+    int each[16];                                                                               \
+    vstore16(left, 0, each);                                                                    \
+    PLAIN_LOOP for (int lane = 0; lane < 16; lane++) {                                          \
+      PLAIN_LOOP for (int bits = each[lane]; bits != 0; bits &= bits - 1) {                     \
+        const int i = 16 * popcount(~bits & (bits - 1)) + lane;                                 \
+        xs[i] = function(ARGUMENTS_##arity(xs[i], ys[i]));                                      \
       }                                                                                         \
     }                                                                                           \
   }
@@ -66,12 +77,3 @@
   INLINE void name(X* xs, const X* unused, int count) {      \
     for (int i = 0; i < count; i++) xs[i] = function(xs[i]); \
   }
-
-// A bit for each lane of a mask that is set.
-INLINE uint lanes_of(int16 mask) {
-  const int8 bits = (int8)(1, 2, 4, 8, 16, 32, 64, 128);
-  const int8 eight = (mask.lo & bits) | (mask.hi & (bits << 8));
-  const int4 four = eight.lo | eight.hi;
-  const int2 two = four.lo | four.hi;
-  return two.x | two.y;
-}
