@@ -9,15 +9,17 @@
 #if TRUTH_VALUES
 #define KEPT uchar
 #define STRETCH_LOOP VECTOR_LOOP_OF(STRETCH)
+INLINE uchar combine_kept(uchar a, uchar b) { return combine(0, 1) ? a | b : a & b; }
 #else
 #define KEPT T
 #define STRETCH_LOOP LOOP_OF_64
+#define combine_kept combine
 #endif
 #define KEEP(x) x
 #include "tile.h"
 
 OUT_OF_LINE void combine_all(KEPT* RESTRICT into, const KEPT* RESTRICT values, long count) {
-  VECTOR_LOOP for (long i = 0; i < count; i++) into[i] = combine(into[i], values[i]);
+  VECTOR_LOOP for (long i = 0; i < count; i++) into[i] = combine_kept(into[i], values[i]);
 }
 
 // Combines all rows into the first, in a tree.
@@ -42,7 +44,7 @@ INLINE void fold_in_place(KEPT* RESTRICT values, Inputs in, Tile tile) {
     PLAIN_LOOP for (int row = 0; row < tile.rows; row++, at = moved(at, tile.down, 1)) {
       fetch_inputs(in, moved(at, tile.ahead, 1), STRETCH);
       STRETCH_LOOP for (long j = 0; j < STRETCH; j++) {
-        stretch[j] = combine(stretch[j], formula_at(in, at, unit_step(), j));
+        stretch[j] = combine_kept(stretch[j], formula_at(in, at, unit_step(), j));
       }
     }
   }
