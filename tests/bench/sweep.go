@@ -14,7 +14,10 @@ import (
 	"github.com/clgo-dev/clgo/internal/force"
 )
 
-func init() { suites["sweep"] = benchSweep }
+func init() {
+	suites["sweep"] = func(d *cl.Device) { sweep(d, sweepCases()) }
+	suites["math"] = func(d *cl.Device) { sweep(d, mathCases()) }
+}
 
 var (
 	casePattern = flag.String("cases", "", "a `regexp` for the names of the sweep's cases")
@@ -45,8 +48,8 @@ type lane struct {
 	rows   []row
 }
 
-// benchSweep times everyday shapes beside PyTorch on a GPU, and beside NumPy on a CPU.
-func benchSweep(d *cl.Device) {
+// sweep times some cases beside PyTorch on a GPU, and beside NumPy on a CPU.
+func sweep(d *cl.Device, cases []sweepCase) {
 	wanted := must(regexp.Compile(*casePattern))
 	onGPU := d.Type()&cl.DeviceTypeGPU != 0
 	lanes := []*lane{{}}
@@ -64,7 +67,7 @@ func benchSweep(d *cl.Device) {
 	seconds, bytes := copying.on(floats(1 << 26)).measure(lanes[0].scope)
 	bandwidth := float64(bytes) / seconds
 
-	for _, c := range sweepCases() {
+	for _, c := range cases {
 		if !wanted.MatchString(c.name) {
 			continue
 		}
