@@ -58,14 +58,25 @@ func eachStrategyIn[T Value](t *testing.T, test func(t *testing.T, e *Engine)) {
 	})
 }
 
+// serialEngine has the strategy of CPUs, which every device can run.
+func serialEngine() *Engine { return engines()["serial"] }
+
 // anyEngine is for tests that do not depend on the strategy.
-func anyEngine() *Engine { return engines()["serial"] }
+func anyEngine() *Engine {
+	if isRusticl() {
+		return nativeEngine()
+	}
+	return serialEngine()
+}
+
+// isRusticl tells whether the driver is Mesa's, which compiles serial kernels very slowly.
+func isRusticl() bool { return serialEngine().inner.Device.Platform().Name() == "rusticl" }
 
 // nativeEngine has the strategy that the device gets outside the tests.
 func nativeEngine() *Engine {
-	switch own := engine.TargetOf(anyEngine().inner.Device); {
+	switch own := engine.TargetOf(serialEngine().inner.Device); {
 	case own.Serial:
-		return engines()["serial"]
+		return serialEngine()
 	case own.NVIDIA != 0:
 		return engines()["nvidia"]
 	}

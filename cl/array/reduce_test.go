@@ -213,3 +213,25 @@ func TestFloatsRepeatExactly(t *testing.T) {
 		}
 	})
 }
+
+func TestAnyAndAllTakeEveryBoolButZeroAsTrue(t *testing.T) {
+	const rows, width = 70, 90
+	truths := make([]Bool, rows*width)
+	for i := range truths {
+		truths[i] = 1 << (i % 7)
+	}
+	truths[5*width+8] = 0
+	allBut := func(n, zero int) []Bool {
+		want := slices.Repeat([]Bool{1}, n)
+		want[zero] = 0
+		return want
+	}
+	eachStrategy(t, func(t *testing.T, e *Engine) {
+		s := begin(t, e)
+		a := From(s, truths, rows, width)
+		check.Equal(t, read(t, s, All(s, a, Axis(0))), allBut(width, 8))
+		check.Equal(t, read(t, s, All(s, a, Axis(1))), allBut(rows, 5))
+		check.Equal(t, read(t, s, Any(s, a, Axis(0))), slices.Repeat([]Bool{1}, width))
+		check.Equal(t, read(t, s, Any(s, a, Axis(1))), slices.Repeat([]Bool{1}, rows))
+	})
+}

@@ -63,7 +63,7 @@ func eachTiledView(t *testing.T, test func(t *testing.T, s *Scope, v tiledView))
 		if testing.Short() && i%3 != 0 {
 			continue
 		}
-		t.Run(fmt.Sprint(v), func(t *testing.T) { test(t, begin(t, anyEngine()), v) })
+		t.Run(fmt.Sprint(v), func(t *testing.T) { test(t, begin(t, serialEngine()), v) })
 	}
 }
 
@@ -101,7 +101,7 @@ func TestTilesBroadcastRowsAndColumns(t *testing.T) {
 }
 
 func TestTilesConvertEveryHalf(t *testing.T) {
-	s := begin(t, anyEngine())
+	s := begin(t, serialEngine())
 	var halves []float16.Float16
 	var floats, between []float32
 	for bits := 0; bits < 1<<16; bits += 1 << 16 / large(1<<16) {
@@ -158,7 +158,7 @@ func TestTilesReduceEveryViewAlongAnyAxes(t *testing.T) {
 
 // Each array has a tile on the kernel's stack.
 func TestTilesOfTheMostArrays(t *testing.T) {
-	s := begin(t, anyEngine())
+	s := begin(t, serialEngine())
 	x, want := viewOf(s, tiledView{[]int{75, 43}, []int{1, 0}, 1}, func(i int) int64 { return int64(i) })
 	names := strings.Split("abcdefghijklmnop", "")
 	for i := range want {

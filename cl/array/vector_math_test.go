@@ -56,10 +56,10 @@ func arguments[T float32 | float64](random *rand.Rand, n int) []T {
 // whose kernels may call them for vectors.
 func scalarAndVector(t *testing.T) (scalar, vector *Scope) {
 	groups := engines()[engine.Groups]
-	if groups == nil || nativeEngine() != anyEngine() {
+	if groups == nil || nativeEngine() != serialEngine() {
 		t.Skip("the device is not a CPU with groups of 256")
 	}
-	return begin(t, groups), begin(t, anyEngine())
+	return begin(t, groups), begin(t, serialEngine())
 }
 
 // sameBits also tells NaNs and zeros apart. Element i comes from x[i] and y[i].
@@ -158,7 +158,7 @@ func TestMathOnVectorsIsTheSameInEveryView(t *testing.T) {
 
 func TestAnExpressionWithHundredsOfMathCalls(t *testing.T) {
 	const calls = 200
-	s, want := begin(t, anyEngine()), 0.5
+	s, want := begin(t, serialEngine()), 0.5
 	for range calls {
 		want += math.Sin(0.5)
 	}

@@ -88,6 +88,7 @@ func (p Program) Options(t Target) ([]cl.BuildOption, error) {
 	m.define("ITEMS", t.Items())
 	m.define("RUN", t.Run())
 	m.define("ROOM", t.Room())
+	m.define("FAST_COPIES", !t.isMesa)
 	m.define("T", p.T.C())
 	m.define("U", p.U.C())
 	defineWalk(&m, p.Views)

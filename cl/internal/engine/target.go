@@ -21,7 +21,7 @@ type Target struct {
 
 	isCPU     bool   // or at least no GPU
 	hasGroups bool   // whether the device could run the kernels that are not serial
-	onlyTo64  bool   // whether its compiler ends the process on an integer of 128 bits
+	isMesa    bool   // whether the driver is Rusticl
 	forced    string // the name of a strategy; see Forcing
 }
 
@@ -49,7 +49,7 @@ func TargetOf(d *cl.Device) Target {
 		Float64:   d.DoubleFPConfig() != 0,
 		hasGroups: d.MaxWorkGroupSize() >= GroupItems && d.LocalMemSize() >= groupMemory,
 	}
-	t.onlyTo64 = d.Platform().Name() == "rusticl"
+	t.isMesa = d.Platform().Name() == "rusticl"
 	t.isCPU = d.Type()&cl.DeviceTypeGPU == 0
 	t.Serial = t.isCPU || !t.hasGroups
 	if strings.HasPrefix(d.Platform().Name(), "NVIDIA") && !t.Serial {
@@ -75,9 +75,10 @@ func (t Target) Forcing(name string) (Target, bool) {
 	return t, true
 }
 
-// accepts refuses a user's expression that the device's compiler would not survive.
+// accepts refuses a user's expression that the device's compiler would not survive. Mesa's ends the
+// process on an integer of 128 bits.
 func (t Target) accepts(body string) error {
-	if t.onlyTo64 && strings.Contains(body, "long long") {
+	if t.isMesa && strings.Contains(body, "long long") {
 		return Refuse(cl.ErrUnsupported, "this driver has no long long, which has 128 bits; write ulong, and UL for ULL")
 	}
 	return nil

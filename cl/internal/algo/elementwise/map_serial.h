@@ -19,7 +19,7 @@
 #include "tile.h"
 
 INLINE void store_patch(global RAW(U) * array, const RAW(U) * tile, Patch p) {
-  if (p.step == 1 && p.width >= SPAN) {
+  if (FAST_COPIES && p.step == 1 && p.width >= SPAN) {
     COPY_SPANS(INTO_ARRAY, U, tile, array, p)
   } else {
     COPY_ELEMENTS(INTO_ARRAY, tile, array, p)

@@ -1,5 +1,8 @@
 // Moves a tile of an array to private memory, or back. There its rows follow each other without
 // gaps, whatever the array's strides, so that all else can be plain loops over vectors.
+//
+// COPY_ELEMENTS moves any tile. The other ways are faster, and are left out without FAST_COPIES:
+// with them, Mesa's CPU device takes up to five times as long to compile a kernel.
 #pragma once
 #include "convert.h"
 #include "loops.h"
@@ -126,15 +129,15 @@ INLINE bool goes_down(Patch p) {
     typedef struct __attribute__((packed, may_alias)) {                                  \
       VECTOR(word, 8) words;                                                             \
     } Unaligned;                                                                         \
-    const bool is_word = sizeof(word) == sizeof(*tile);                                  \
+    const bool in_words = FAST_COPIES && sizeof(word) == sizeof(*tile);                  \
     const Patch p = joined(*patch);                                                      \
-    if (p.step == 1 && p.width >= SPAN) {                                                \
+    if (FAST_COPIES && p.step == 1 && p.width >= SPAN) {                                 \
       COPY_SPANS(INTO_TILE, type, tile, array, p)                                        \
-    } else if (is_word && p.step == 0) {                                                 \
+    } else if (in_words && p.step == 0) {                                                \
       REPEAT_ELEMENTS(word, tile, array, p)                                              \
-    } else if (is_word && p.down == 1 && min(p.width, p.rows) >= SIDE) {                 \
+    } else if (in_words && p.down == 1 && min(p.width, p.rows) >= SIDE) {                \
       TRANSPOSE_SQUARES(word, tile, array, p)                                            \
-    } else if (is_word && (p.step == -1 || p.step == 2) && p.width >= 8) {               \
+    } else if (in_words && (p.step == -1 || p.step == 2) && p.width >= 8) {              \
       PICK_ELEMENTS(word, tile, array, p)                                                \
     } else {                                                                             \
       COPY_ELEMENTS(INTO_TILE, tile, array, p)                                           \
@@ -142,7 +145,7 @@ INLINE bool goes_down(Patch p) {
   }                                                                                      \
   INLINE void PASTE(load_dense_, type)(RAW(type) * tile, global const RAW(type) * array, \
                                        Patch p) {                                        \
-    if (p.width >= SPAN) {                                                               \
+    if (FAST_COPIES && p.width >= SPAN) {                                                \
       COPY_SPANS(INTO_TILE, type, tile, array, p)                                        \
     } else {                                                                             \
       PLAIN_LOOP for (int i = 0; i < p.width; i++) tile[i] = array[i];                   \
