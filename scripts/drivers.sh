@@ -8,15 +8,21 @@ tests=build/tests
 
 on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 
-# Every program that uses a device.
-programs=(array cl clgo clgonum cltest compat conform docs expr faults interop stress blur generated hello kmeans montecarlo search)
+# Every program that uses a device, besides array.
+others=(cl clgo clgonum cltest compat conform docs expr faults interop stress blur generated hello kmeans montecarlo search)
 
 pocl6() { on pocl6 array cl clgo clgonum compat expr interop; }
 
 # Intel's runtime compiles quickly, so it gets every type with every strategy.
-intel() { EXHAUSTIVE=1 TIER=2 on intel "${programs[@]}"; }
+intel() { EXHAUSTIVE=1 TIER=2 on intel array "${others[@]}"; }
 
-rusticl() { on rusticl "${programs[@]}"; }
+# What Rusticl shares with GPUs ends where llvmpipe starts, and llvmpipe takes up to minutes to optimise
+# a kernel. So it runs unoptimised, on 4 lanes, and the array tests get short arrays.
+rusticl() (
+  export GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128
+  on rusticl array -- -test.short -test.skip 'HundredsOfMathCalls|TilesOfTheMostArrays'
+  on rusticl "${others[@]}"
+)
 
 clblast() { go test -count=1 -vet=off -tags clblast ./tests/interop -run CLBlast; }
 oclgrind() { scripts/oclgrind.sh; }

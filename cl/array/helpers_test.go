@@ -37,6 +37,9 @@ func eachStrategy(t *testing.T, test func(t *testing.T, e *Engine)) {
 	t.Helper()
 	for name, e := range engines() {
 		t.Run(name, func(t *testing.T) {
+			if isRusticl() && e != nativeEngine() && !*exhaustive {
+				t.Skip("on Rusticl it needs -exhaustive")
+			}
 			t.Cleanup(func() { check.Equal(t, e.Stats().Bytes, 0) })
 			test(t, e)
 		})
