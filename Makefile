@@ -48,6 +48,7 @@ test-remote: setup-drivers
 test-long: setup-drivers
 	bash scripts/build-tests.sh build/tests
 	EXHAUSTIVE=1 TIER=3 bash scripts/run-tests.sh build/tests array conform -- -test.timeout 1h
+	EXHAUSTIVE=1 bash scripts/with-driver.sh intel scripts/run-tests.sh build/tests array
 	EXHAUSTIVE=1 bash scripts/oclgrind.sh -test.timeout 1h
 	GOEXPERIMENT=cgocheck2 go test -race -timeout 2h ./tests/stress -run Model -steps 50000 -seed $$(date +%s)
 	go test -v -timeout 2h ./tests/stress -run Soak -launches 1000000

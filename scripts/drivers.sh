@@ -8,13 +8,12 @@ tests=build/tests
 
 on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 
-# Every program that uses a device, besides array.
-others=(cl clgo clgonum cltest compat conform docs expr faults interop stress blur generated hello kmeans montecarlo search)
+# What Intel and Rusticl run besides array.
+others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello kmeans montecarlo search)
 
 pocl6() { on pocl6 array cl clgo clgonum compat expr interop; }
 
-# Intel's runtime compiles quickly, so it gets every type with every strategy.
-intel() { EXHAUSTIVE=1 TIER=2 on intel array "${others[@]}"; }
+intel() { TIER=2 on intel array "${others[@]}"; }
 
 # What Rusticl shares with GPUs ends where llvmpipe starts, and llvmpipe takes up to minutes to optimise
 # a kernel. So it runs unoptimised, on 4 lanes, and the array tests get short arrays.

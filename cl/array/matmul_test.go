@@ -37,6 +37,17 @@ func toFloat64[T Float](values []T) []float64 {
 	return wide
 }
 
+// stridedDot multiplies n elements of x that follow each other with n of y that are a step apart.
+// The race detector would make it take most of a test's time.
+//
+//go:norace
+func stridedDot(x []float64, firstX int, y []float64, firstY, step, n int) (sum float64) {
+	for i := range n {
+		sum += x[firstX+i] * y[firstY+i*step]
+	}
+	return sum
+}
+
 // checkProduct compares Gemm on random data with float64 in plain Go: every element of a small
 // result, and a sample and the corners of a large one. With beta zero, dst starts as NaN.
 // tolerance bounds the error relative to the size of a typical element.
@@ -87,10 +98,7 @@ func checkProduct[T Float](t *testing.T, e *Engine, p productCase, tolerance flo
 		if !corner && !math.IsNaN(value) && random.IntN(len(got)*p.k+1) > 1<<24 {
 			continue
 		}
-		sum := 0.0
-		for j := range p.k {
-			sum += x[(batch*p.m+row)*p.k+j] * y[batch*bStep+j*p.n+column]
-		}
+		sum := stridedDot(x, (batch*p.m+row)*p.k, y, batch*bStep+column, p.n, p.k)
 		if want := p.alpha*sum + p.beta*before[i]; !(math.Abs(value-want) <= tolerance*typical) {
 			t.Fatalf("%T %+v: element (%d, %d, %d) is %v; want %v", *new(T), p, batch, row, column, value, want)
 		}

@@ -47,12 +47,15 @@ func stableOrder[T Number](data []T, length int, descending bool) []int32 {
 		for i := range row {
 			order = append(order, int32(i))
 		}
-		slices.SortStableFunc(order[len(order)-length:], func(i, j int32) int {
+		slices.SortFunc(order[len(order)-length:], func(i, j int32) int {
 			a, b := row[i], row[j]
 			if descending || math.IsNaN(float64(a)) || math.IsNaN(float64(b)) {
-				return cmp.Compare(b, a) // which puts NaN first
+				a, b = b, a // since Compare puts NaN first
 			}
-			return cmp.Compare(a, b)
+			if sign := cmp.Compare(a, b); sign != 0 {
+				return sign
+			}
+			return int(i - j)
 		})
 	}
 	return order
