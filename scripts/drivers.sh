@@ -11,7 +11,9 @@ on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 # What Intel and Rusticl run besides array.
 others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello kmeans montecarlo search)
 
-pocl6() { on pocl6 array cl clgo clgonum compat expr interop; }
+# PoCL 6 now and then miscompiles a kernel with barriers, and the same bitcode is right at the next
+# try. The kernels that a CPU gets have groups of one item.
+pocl6() { OWN_STRATEGY=1 on pocl6 array cl clgo clgonum compat conform expr interop; }
 
 intel() { TIER=2 on intel array "${others[@]}"; }
 
@@ -19,7 +21,7 @@ intel() { TIER=2 on intel array "${others[@]}"; }
 # a kernel. So it runs unoptimised, on 4 lanes, and the array tests get short arrays.
 rusticl() (
   export GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128
-  on rusticl array -- -test.short -test.skip 'HundredsOfMathCalls|TilesOfTheMostArrays'
+  OWN_STRATEGY=1 on rusticl array -- -test.short -test.skip 'HundredsOfMathCalls|TilesOfTheMostArrays'
   on rusticl "${others[@]}"
 )
 

@@ -5,9 +5,9 @@
 #   run-tests.sh FOLDER [PROGRAM...] [-- flags of the programs...]
 #
 # PROGRAM is a name such as array; the default is all of them. JOBS is the number of processes.
-# EXHAUSTIVE=1 tests arrays with every type under every strategy. TIER is the last tier of the conformance
-# suite to run, and FORCED=1 adds the strategies of GPUs to it. KEEP_LOGS names a folder for the
-# programs' full output.
+# EXHAUSTIVE=1 tests arrays with every type under every strategy, and OWN_STRATEGY=1 only under the
+# device's own. TIER is the last tier of the conformance suite to run, and FORCED=1 adds the strategies
+# of GPUs to it. KEEP_LOGS names a folder for the programs' full output.
 set -euo pipefail
 folder=$(cd "$1" && pwd)
 shift
@@ -53,6 +53,7 @@ run_shard() {
   log=$logs/$name-${shard%/*}
   source=$(grep -m 1 "/$name\$" "$folder/sources" 2>/dev/null) && cd "$folder" && cd "$source"
   [ "$name" != array ] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
+  [ "$name" != array ] || [ -z "${OWN_STRATEGY:-}" ] || set -- -own-strategy "$@"
   [ "$name" != conform ] || set -- -tier "${TIER:-1}" ${FORCED:+-forced} "$@"
   [ "$pattern" != '^(.*)$' ] || set -- -part $((${shard%/*} - 1)) -parts "${shard#*/}" "$@"
   "$folder/$name.test" -test.v -test.timeout 15m -test.run "$pattern" "${@:1:$#-1}" >"$log" 2>&1 || verdict=FAIL

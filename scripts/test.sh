@@ -37,5 +37,7 @@ echo "that took $SECONDS s"
 
 log=$PWD/build/tests-race/entry-points
 rm -f "$log"
-SPY_LOG=$log bash scripts/run-tests.sh build/tests-race
+# The conformance suite and two sweeps mostly wait for the compiler. "make test-drivers" runs them.
+mapfile -t programs < <(basename -s .test build/tests-race/*.test | grep -vx conform)
+SPY_LOG=$log bash scripts/run-tests.sh build/tests-race "${programs[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'
 bash scripts/entry-points.sh "$log"

@@ -13,7 +13,10 @@ import (
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
-var exhaustive = flag.Bool("exhaustive", false, "test every type with every strategy and layout, which compiles for much longer")
+var (
+	exhaustive  = flag.Bool("exhaustive", false, "test every type with every strategy and layout, which compiles for much longer")
+	ownStrategy = flag.Bool("own-strategy", false, "leave out the strategies that the device does not get outside the tests")
+)
 
 // engines holds one engine for each strategy that the device can run. Tests share them, because
 // compiling takes most of their time.
@@ -37,8 +40,8 @@ func eachStrategy(t *testing.T, test func(t *testing.T, e *Engine)) {
 	t.Helper()
 	for name, e := range engines() {
 		t.Run(name, func(t *testing.T) {
-			if isRusticl() && e != nativeEngine() && !*exhaustive {
-				t.Skip("on Rusticl it needs -exhaustive")
+			if *ownStrategy && e != nativeEngine() {
+				t.Skip("-own-strategy leaves it out")
 			}
 			t.Cleanup(func() { check.Equal(t, e.Stats().Bytes, 0) })
 			test(t, e)
@@ -66,14 +69,11 @@ func serialEngine() *Engine { return engines()["serial"] }
 
 // anyEngine is for tests that do not depend on the strategy.
 func anyEngine() *Engine {
-	if isRusticl() {
+	if *ownStrategy {
 		return nativeEngine()
 	}
 	return serialEngine()
 }
-
-// isRusticl tells whether the driver is Mesa's, which compiles serial kernels very slowly.
-func isRusticl() bool { return serialEngine().inner.Device.Platform().Name() == "rusticl" }
 
 // nativeEngine has the strategy that the device gets outside the tests.
 func nativeEngine() *Engine {

@@ -10,8 +10,8 @@
 
 #define WIDE(x) convert_double16(x)
 
-// How far the two values can be apart before they are rounded, as a share of their size. Half as
-// much is enough for every float.
+// How far the two values can be apart before they are rounded, as a share of their size. The array
+// tests check it: on samples, or with -every-float on all.
 #define DRIFT 0x1p-33
 
 // The float nearest to value, or NaN if an error of doubt could change which one that is.
