@@ -9,20 +9,21 @@ tests=build/tests
 on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 
 # What Intel and Rusticl run besides array.
-others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello kmeans montecarlo search)
+others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello montecarlo search)
 
 # PoCL 6 now and then miscompiles a kernel with barriers, and the same bitcode is right at the next
 # try. The kernels that a CPU gets have groups of one item.
 pocl6() { OWN_STRATEGY=1 on pocl6 array cl clgo clgonum compat conform expr interop; }
 
-intel() { TIER=2 on intel array "${others[@]}"; }
+# The two sweeps compile for each fault that they inject, which Rusticl does faster.
+intel() { TIER=2 SHARE_PROGRAMS=1 on intel array "${others[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'; }
 
 # What Rusticl shares with GPUs ends where llvmpipe starts, and llvmpipe takes up to minutes to optimise
 # a kernel. So it runs unoptimised, on 4 lanes, and the array tests get short arrays.
 rusticl() (
   export GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128
   OWN_STRATEGY=1 on rusticl array -- -test.short -test.skip 'HundredsOfMathCalls|TilesOfTheMostArrays'
-  on rusticl "${others[@]}"
+  on rusticl "${others[@]}" kmeans
 )
 
 clblast() { go test -count=1 -vet=off -tags clblast ./tests/interop -run CLBlast; }

@@ -18,7 +18,8 @@ go test -c -vet=off -tags spy -o "$dir/" ./cl/array ./cl/internal/conform
 export OCL_ICD_VENDORS=$dir SPY_PRETEND=serial OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1
 skip=EndDoesNotBlock
 # These take most of the time, and reach no kernel that the others do not.
-slow='OddArrays|Warm|LoopOfTemps|ReadInPlace|RepeatExactly|KeepInfinities|ReduceAndScanAgree/(_min|_max|uint64)'
+slow='OddArrays|Warm|LoopOfTemps|ReadInPlace|RepeatExactly|KeepInfinities|TopKOfOrdered|ProductOfFloat64'
+slow+='|ReduceAndScanAgree/(_min|_max|uint64)'
 [ -n "${EXHAUSTIVE:-}" ] || skip="$skip|$slow"
 FORCED=1 KEEP_LOGS=$dir/logs scripts/run-tests.sh "$dir" -- -test.short -test.skip "$skip" "$@"
 # Its own log file would do, but every new context empties that. Each finding names its kernel.

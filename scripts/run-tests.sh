@@ -7,7 +7,8 @@
 # PROGRAM is a name such as array; the default is all of them. JOBS is the number of processes.
 # EXHAUSTIVE=1 tests arrays with every type under every strategy, and OWN_STRATEGY=1 only under the
 # device's own. TIER is the last tier of the conformance suite to run, and FORCED=1 adds the strategies
-# of GPUs to it. KEEP_LOGS names a folder for the programs' full output.
+# of GPUs to it. SHARE_PROGRAMS=1 gives the array tests one program cache, for a driver that has none.
+# KEEP_LOGS names a folder for the programs' full output.
 set -euo pipefail
 folder=$(cd "$1" && pwd)
 shift
@@ -40,7 +41,7 @@ list_shards() {
           pattern = tests[shard]
           for (i = shard + shards; i < NR; i += shards) pattern = pattern "|" tests[i]
           if (in_parts) pattern = ".*"
-          print (in_parts ? 2000 : name ~ /^(array|conform|faults)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
+          print (name == "conform" && tier > 1 ? 2000 : name ~ /^(array|conform|faults)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
         }
       }'
   done
@@ -54,6 +55,7 @@ run_shard() {
   source=$(grep -m 1 "/$name\$" "$folder/sources" 2>/dev/null) && cd "$folder" && cd "$source"
   [ "$name" != array ] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
   [ "$name" != array ] || [ -z "${OWN_STRATEGY:-}" ] || set -- -own-strategy "$@"
+  [ "$name" != array ] || [ -z "${SHARE_PROGRAMS:-}" ] || set -- -cache "$logs/.programs" "$@"
   [ "$name" != conform ] || set -- -tier "${TIER:-1}" ${FORCED:+-forced} "$@"
   [ "$pattern" != '^(.*)$' ] || set -- -part $((${shard%/*} - 1)) -parts "${shard#*/}" "$@"
   "$folder/$name.test" -test.v -test.timeout 15m -test.run "$pattern" "${@:1:$#-1}" >"$log" 2>&1 || verdict=FAIL

@@ -37,7 +37,9 @@ echo "that took $SECONDS s"
 
 log=$PWD/build/tests-race/entry-points
 rm -f "$log"
-# The conformance suite and two sweeps mostly wait for the compiler. "make test-drivers" runs them.
+# "make test-drivers" runs what mostly waits for the compiler: the strategies of GPUs, the conformance
+# suite, and these tests.
+slow='FaultSweepOfA(Build|First)|NothingCompilesAfterWarm'
 mapfile -t programs < <(basename -s .test build/tests-race/*.test | grep -vx conform)
-SPY_LOG=$log bash scripts/run-tests.sh build/tests-race "${programs[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'
+OWN_STRATEGY=1 SPY_LOG=$log bash scripts/run-tests.sh build/tests-race "${programs[@]}" -- -test.skip "$slow"
 bash scripts/entry-points.sh "$log"

@@ -16,12 +16,17 @@ import (
 var (
 	exhaustive  = flag.Bool("exhaustive", false, "test every type with every strategy and layout, which compiles for much longer")
 	ownStrategy = flag.Bool("own-strategy", false, "leave out the strategies that the device does not get outside the tests")
+	cache       = flag.String("cache", "", "a folder through which processes share the programs that they compile")
 )
 
 // engines holds one engine for each strategy that the device can run. Tests share them, because
 // compiling takes most of their time.
 var engines = sync.OnceValue(func() map[string]*Engine {
-	c := check.Must(cl.Open()).Context()
+	var opts []cl.OpenOption
+	if *cache != "" {
+		opts = append(opts, cl.WithCache(*cache, 1<<30))
+	}
+	c := check.Must(cl.Open(opts...)).Context()
 	all := map[string]*Engine{}
 	for _, name := range []string{engine.Serial, engine.Groups} {
 		e := check.Must(NewEngine(c, WithQueues(64)))

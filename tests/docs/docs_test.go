@@ -69,7 +69,7 @@ func TestTheCodeCompiles(t *testing.T) {
 	}
 	file := filepath.Join(t.TempDir(), "fragments.go")
 	check.OK(t, os.WriteFile(file, []byte(code), 0o666))
-	if output, err := exec.Command("go", "vet", file).CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", os.DevNull, file).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
