@@ -19,16 +19,7 @@ done
 CGO_ENABLED=0 go build ./cl/...
 
 files '*.cpp' '*.hpp' '*.c' '*.h' '*.cl' | xargs clang-format --dry-run -Werror
-# Most checks spend their time in the standard headers, so they read the core once, as one file. The
-# analyzer and the checks for unused names see only a main file, so they also read each part. The check
-# for escaping exceptions reads only the parts: in the whole, it follows driver() into a failed load,
-# after which no object exists.
-part_checks='-*,clang-diagnostic-*,clang-analyzer-core.*,clang-analyzer-unix.*,misc-unused-*,bugprone-exception-escape'
-{
-  files '*.cpp' ':!csupport'
-  echo --checks=-bugprone-exception-escape csupport/core.cpp
-  files 'csupport/src/*.cpp' | sed "s/^/--checks=$part_checks /"
-} | sed 's/$/ -- -std=c++17 -Icsupport -Wall -Wextra/' | xargs -P "$(nproc)" -L 1 clang-tidy --quiet 2> >(grep -v 'warnings generated' >&2)
+files '*.cpp' ':!csupport/core.cpp' | xargs -P "$(nproc)" -I{} clang-tidy --quiet {} -- -std=c++17 -Icsupport -Wall -Wextra 2> >(grep -v 'warnings generated' >&2)
 files '*.c' | xargs -I{} clang-tidy --quiet {} -- -Wall -Wextra 2> >(grep -v 'warnings generated' >&2)
 
 files '*.sh' .ci/run tests/gpu/run | xargs shellcheck
