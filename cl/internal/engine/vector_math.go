@@ -21,8 +21,11 @@ type agreement struct {
 	types        []dtype.Type
 	limit, least string
 	functions    string
-	prefix       string // if set, a function of ours with this before its name takes the place of the vector form
+	prefix       string // before the name of the vector form
 }
+
+// The prefixes of the driver's vector forms, and of ours in headers/pocl.
+const drivers, own = "", "own_"
 
 // A mathLibrary is a driver's math functions. headers/vector_math.h finds which one it has.
 type mathLibrary struct {
@@ -39,24 +42,33 @@ var (
 )
 
 var mathLibraries = []mathLibrary{
-	// PoCL's exp, erfc, atan2 and others that are missing here fuse products and sums only in
-	// their vector forms. Some then differ for only one argument in a million.
+	// Most of PoCL's functions fuse products and sums only in their vector forms, and some then differ
+	// for only one argument in a million. Its compiler makes vector code of the scalar exp.
 	{"POCL", []agreement{
-		{bothFloats, "INFINITY", "0", "sinpi cospi tanpi acospi asinpi atanpi atan2pi log2", ""},
-		{onlyFloat32, "0x1p124f", "0", "log log10 log1p", "rounded_"},
-		{onlyFloat32, "16", "0", "expm1", "rounded_"},
-		{onlyFloat32, "INFINITY", "0", "erf", "rounded_"},
-		{onlyFloat64, "INFINITY", "0", "asinh", ""},
-		{onlyFloat32, "INFINITY", "0", "cbrt", ""},
-		{bothFloats, "0x1p23f", "0", "sin cos tan", ""},                // one larger angle spoils a vector's other lanes
-		{bothFloats, "8", "0", "sinh cosh", ""},                        // beyond that, they call exp
-		{onlyFloat32, "0x1p30f", "FLT_MIN", "pow powr pown rootn", ""}, // they round denormals differently
-		{onlyFloat64, "INFINITY", "DBL_MIN", "pow", "moderate_"},
+		{bothFloats, "INFINITY", "0", "sinpi cospi tanpi acospi asinpi atanpi atan2pi log2", drivers},
+		{onlyFloat64, "INFINITY", "0", "asinh", drivers},
+		{onlyFloat32, "INFINITY", "0", "cbrt", drivers},
+		{bothFloats, "0x1p23f", "0", "tan", drivers}, // one larger angle spoils a vector's other lanes
+		{onlyFloat64, "0x1p23f", "0", "sin cos", drivers},
+		{bothFloats, "8", "0", "sinh cosh", drivers},                        // beyond that, they call exp
+		{onlyFloat32, "0x1p30f", "FLT_MIN", "pow powr pown rootn", drivers}, // they round denormals differently
+
+		{bothFloats, "INFINITY", "0", "tanh erf asin acos atan atan2 hypot", own},
+		{bothFloats, "1", "0", "atanh", own},
+		{bothFloats, "120", "0", "exp2", own},
+		{bothFloats, "36", "0", "exp10", own},
+		{bothFloats, "16", "0", "expm1", own},
+		{bothFloats, "8", "0", "erfc", own},
+		{onlyFloat32, "0x1p124f", "0", "log log10 log1p", own},
+		{onlyFloat64, "0x1p1000", "0", "log log10 log1p", own},
+		{onlyFloat32, "0x1p23f", "0", "sin cos", own},
+		{onlyFloat32, "8192", "0", "asinh acosh", own},
+		{onlyFloat64, "INFINITY", "DBL_MIN", "pow", own},
 	}, false},
 	{"INTEL", []agreement{
 		{bothFloats, "INFINITY", "0", `sin cos tan sinpi cospi tanpi asin acos atan atan2 asinpi acospi atanpi atan2pi
 			sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p pow powr rootn cbrt hypot
-			erf erfc lgamma tgamma`, ""},
+			erf erfc lgamma tgamma`, drivers},
 	}, true},
 }
 

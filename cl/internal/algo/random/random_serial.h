@@ -11,8 +11,9 @@
 
 #if NORMAL
 // These follow the table in the engine's vector_math.go.
-#if POCL_MATH && WIDTH(T) == 32
-VECTOR_FUNCTION(take_logs, log, rounded_log, 1, T, T, 0x1p124f, 0)
+#if POCL_MATH
+#include "pocl/math.h"
+VECTOR_FUNCTION(take_logs, log, own_log, 1, T, T, 0x1p124f, 0)
 #elif INTEL_MATH
 VECTOR_FUNCTION(take_logs, log, log, 1, T, T, INFINITY, 0)
 #else

@@ -11,6 +11,7 @@
 // STAGED is whether the formula has math functions that gain from tiles. STAGES then computes it in
 // steps, for STAGE_LANES elements at a time.
 #if POCL_MATH && defined(POCL_STAGES)
+#include "pocl/math.h"
 #define STAGED 1
 #define STAGES POCL_STAGES
 POCL_FUNCTIONS

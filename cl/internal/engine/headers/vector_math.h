@@ -18,10 +18,6 @@
 #define INTEL_MATH 0
 #endif
 
-#if POCL_MATH
-#include "pocl_math.h"
-#endif
-
 #define ARGUMENTS_1(x, y) x
 #define ARGUMENTS_2(x, y) x, y
 

@@ -1,0 +1,8 @@
+// The functions of one precision. Each file uses those before it.
+// clang-format off
+#include "pairs.h"
+#include "exponentials.h"
+#include "logarithms.h"
+#include "angles.h"
+#include "error_functions.h"
+// clang-format on
