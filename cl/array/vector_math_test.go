@@ -31,7 +31,7 @@ var (
 // arguments has stretches of numbers near 1, of one magnitude, of any bits, and of everyday numbers
 // with extreme ones among them.
 func arguments[T float32 | float64](random *rand.Rand, n int) []T {
-	extremes := []float64{0, 1, 2, 0.5, 3, 8, 0x1p23, 1e7, 1e15, 1e30, 1e300, 1e-40, 1e-310, math.Inf(1), math.NaN()}
+	extremes := []float64{0, 1, 2, 0.5, 0.9, 1.1, 2.2, 3, 3.7, 4, 4.2, 6, 8, 0x1p23, 1e7, 1e15, 1e30, 1e300, 1e-40, 1e-310, math.Inf(1), math.NaN()}
 	values := make([]T, n)
 	for i := range values {
 		switch kind := i / 1000 % 4; {
@@ -75,40 +75,55 @@ func sameBits[T float32 | float64](t *testing.T, got, want, x, y []T) {
 	}
 }
 
-// mapped is f of two slices.
-func mapped[T float32 | float64](t *testing.T, s *Scope, f *Func[T], x, y []T) (results []T) {
+// mapped is f of two slices, and of any more arguments.
+func mapped[T float32 | float64](t *testing.T, s *Scope, f *Func[T], x, y []T, more ...any) (results []T) {
 	Temp(s, func() *Array[T] {
-		results = read(t, s, f.Map(s, From(s, x), From(s, y)))
+		results = read(t, s, f.Map(s, append([]any{From(s, x), From(s, y)}, more...)...))
 		return nil
 	})
 	return results
 }
 
-func checkVectorMath[T float32 | float64](t *testing.T, text string) {
+// checkVectorMath puts all the calls in one expression, since compiling takes nearly all the time.
+func checkVectorMath[T float32 | float64](t *testing.T, calls []string) {
 	scalar, vector := scalarAndVector(t)
-	f, random := Define[T]("x, y", text), rand.New(rand.NewPCG(1, 2))
+	var text strings.Builder
+	for i, call := range calls {
+		fmt.Fprintf(&text, "chosen == %d ? %s : ", i, call)
+	}
+	f, random := Define[T]("x, y, int32 chosen", text.String()+"0"), rand.New(rand.NewPCG(1, 2))
 	for range max(*mathRounds, 1) {
-		x, y := arguments[T](random, large(1<<18+5)), arguments[T](random, large(1<<18+5))
-		sameBits(t, mapped(t, vector, f, x, y), mapped(t, scalar, f, x, y), x, y)
+		x, y := arguments[T](random, large(1<<17+5)), arguments[T](random, large(1<<17+5))
+		for i, call := range calls {
+			t.Run(call, func(t *testing.T) {
+				sameBits(t, mapped(t, vector, f, x, y, i), mapped(t, scalar, f, x, y, i), x, y)
+			})
+		}
 	}
 }
 
+// callsOf applies each of some functions to x.
+func callsOf(functions ...string) (calls []string) {
+	for _, name := range functions {
+		calls = append(calls, name+"(x)")
+	}
+	return calls
+}
+
 func TestMathOnVectorsHasTheBitsOfScalarMath(t *testing.T) {
-	// One expression stands for several functions, since compiling takes nearly all the time.
-	texts := []string{
-		"y < -1 ? sin(x) : y < 0 ? pow(x, 40*y) : y < 1 ? log(x) : y < 2 ? cosh(x) : atan(x)",
-		"y < -1 ? log10(x) : y < 0 ? log1p(x) : y < 1 ? expm1(x) : erf(x)",
+	groups := [][]string{
+		append(callsOf("exp2", "exp10", "expm1", "log", "log10", "log1p", "tanh", "cosh", "cos", "erf"), "pow(x, 40*y)"),
+		append(callsOf("sin", "asin", "acos", "atan", "asinh", "acosh", "atanh", "erfc"), "atan2(x, y)", "hypot(x, y)"),
 	}
 	if *mathRounds > 0 {
-		texts = slices.Concat(texts, otherMath)
-		for _, name := range unaryMath {
-			texts = append(texts, name+"(x)")
+		for _, call := range slices.Concat(otherMath, callsOf(unaryMath...)) {
+			groups = append(groups, []string{call})
 		}
 	}
-	for _, text := range texts {
-		t.Run("float32 "+text, func(t *testing.T) { checkVectorMath[float32](t, text) })
+	for _, calls := range groups {
+		t.Run("float32", func(t *testing.T) { checkVectorMath[float32](t, calls) })
 		if hasFloat64() {
-			t.Run("float64 "+text, func(t *testing.T) { checkVectorMath[float64](t, text) })
+			t.Run("float64", func(t *testing.T) { checkVectorMath[float64](t, calls) })
 		}
 	}
 }

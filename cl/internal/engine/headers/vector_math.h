@@ -28,7 +28,12 @@
 #define BELOW(type, x, limit) PASTE(BELOW_, type)(x, limit)
 #define BELOW_float(x, limit) (fabs(x) < (float)(limit))
 #define BELOW_double(x, limit) (fabs(x) < (double)(limit))
-#define BELOW_int(x, limit) (-1)
+#define BELOW_int(x, limit) ((int16)-1)
+
+// a in the lanes whose arguments x and y are below a limit, and b in the others. Where a vector
+// takes several registers, choosing twice is faster than joining two comparisons.
+#define IF_USUAL_1(X, Y, limit, a, b) (BELOW(X, x, limit) ? a : b)
+#define IF_USUAL_2(X, Y, limit, a, b) (BELOW(Y, y, limit) ? IF_USUAL_1(X, Y, limit, a, b) : b)
 
 // PoCL's any() branches on each lane.
 INLINE bool is_zero(int16 x) {
@@ -45,27 +50,33 @@ INLINE bool is_zero(int16 x) {
 // of ys. They are ALIGNED, and count is a multiple of 16. A lane for which the two forms may differ
 // is given a harmless value, and then computed alone. That waits until all vectors are done, which
 // it would hold up.
-#define VECTOR_FUNCTION(name, function, on_vector, arity, X, Y, limit, least)                   \
-  OUT_OF_LINE void name(X* xs, const Y* ys, int count) {                                        \
-    int16 left = 0; /* for each lane, a bit for each vector */                                  \
-    PLAIN_LOOP for (int vector = 0; vector < count / 16; vector++) {                            \
-      const VECTOR(X, 16) x = ((VECTOR(X, 16)*)xs)[vector];                                     \
-      const VECTOR(Y, 16) y = ((const VECTOR(Y, 16)*)ys)[vector];                               \
-      const MASK(X) usual = BELOW(X, x, limit) & BELOW(Y, y, limit);                            \
-      const VECTOR(X, 16) result = on_vector(ARGUMENTS_##arity(usual ? x : (X)1, y));           \
-      const MASK(X) agrees = usual & (fabs(result) >= (X)(least)) & BELOW(X, result, INFINITY); \
-      ((VECTOR(X, 16)*)xs)[vector] = agrees ? result : x;                                       \
-      left |= ~convert_int16(agrees) & (1 << vector);                                           \
-    }                                                                                           \
-    if (is_zero(left)) return;                                                                  \
-    int each[16];                                                                               \
-    vstore16(left, 0, each);                                                                    \
-    PLAIN_LOOP for (int lane = 0; lane < 16; lane++) {                                          \
-      PLAIN_LOOP for (int bits = each[lane]; bits != 0; bits &= bits - 1) {                     \
-        const int i = 16 * popcount(~bits & (bits - 1)) + lane;                                 \
-        xs[i] = function(ARGUMENTS_##arity(xs[i], ys[i]));                                      \
-      }                                                                                         \
-    }                                                                                           \
+#define VECTOR_FUNCTION(name, function, on_vector, arity, X, Y, limit, least)                    \
+  OUT_OF_LINE void name(X* xs, const Y* ys, int count) {                                         \
+    typedef VECTOR(X, 16) Vector;                                                                \
+    Vector results[MATH_LANES / 16];                                                             \
+    PLAIN_LOOP for (int vector = 0; vector < count / 16; vector++) {                             \
+      const Vector x = ((Vector*)xs)[vector];                                                    \
+      const VECTOR(Y, 16) y = ((const VECTOR(Y, 16)*)ys)[vector];                                \
+      results[vector] = on_vector(ARGUMENTS_##arity(IF_USUAL_##arity(X, Y, limit, x, (X)1), y)); \
+    }                                                                                            \
+    int16 left = 0; /* for each lane, a bit for each vector */                                   \
+    PLAIN_LOOP for (int vector = 0; vector < count / 16; vector++) {                             \
+      const Vector x = ((Vector*)xs)[vector], result = results[vector];                          \
+      const VECTOR(Y, 16) y = ((const VECTOR(Y, 16)*)ys)[vector];                                \
+      const Vector size = fabs(result) >= (X)(least) ? fabs(result) : (X)INFINITY;               \
+      const MASK(X) agrees = IF_USUAL_##arity(X, Y, limit, size, (X)INFINITY) < (X)INFINITY;     \
+      ((Vector*)xs)[vector] = agrees ? result : x;                                               \
+      left |= ~convert_int16(agrees) & (1 << vector);                                            \
+    }                                                                                            \
+    if (is_zero(left)) return;                                                                   \
+    int each[16];                                                                                \
+    vstore16(left, 0, each);                                                                     \
+    PLAIN_LOOP for (int lane = 0; lane < 16; lane++) {                                           \
+      PLAIN_LOOP for (int bits = each[lane]; bits != 0; bits &= bits - 1) {                      \
+        const int i = 16 * popcount(~bits & (bits - 1)) + lane;                                  \
+        xs[i] = function(ARGUMENTS_##arity(xs[i], ys[i]));                                       \
+      }                                                                                          \
+    }                                                                                            \
   }
 
 // The same for a function of one argument that has to stay scalar.
