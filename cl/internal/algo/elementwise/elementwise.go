@@ -13,7 +13,7 @@ import (
 //go:embed *.cl *.h
 var files embed.FS
 
-var source = engine.NewSource(files, "map.cl", nil)
+var source = engine.NewSource(files, "map.cl", engine.Constants{"STREAM_TILE": streamTile})
 
 // Program computes a bound formula in type t, and stores it as type out, in any layout.
 func Program(t, out dtype.Type, f engine.Formula) engine.Program {

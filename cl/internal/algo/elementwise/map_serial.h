@@ -1,5 +1,5 @@
 // The kernels of map.cl for CPUs. Dense arrays take one plain loop, unless their formula gains from
-// tiles. Views always go tile by tile; see serial.go.
+// tiles. Views go tile by tile; see serial.go.
 #pragma once
 #include "store.h"
 
@@ -41,16 +41,15 @@ INLINE void map_tile(global STORED(U) * out, Copies* copies, Inputs in, Tile til
 #endif
 }
 
-// The tiles of dense arrays are small, so that the memory of later ones arrives while one is
-// computed.
-#define DENSE_TILE (TILE < 256 ? TILE : 256)
+#define ALWAYS_TILES (PREFERS_TILES || IS_HALF(U))
+#define DENSE_TILE (TILE < STREAM_TILE ? TILE : STREAM_TILE)
 
 // Takes count elements of dense arrays, from a place on.
 OUT_OF_LINE void map_run(global STORED(U) * out, const Inputs* inputs, const Place* start,
                          long count) {
   const Inputs in = *inputs;
   const Place step = unit_step(), at = *start;
-#if PREFERS_TILES || IS_HALF(U)
+#if ALWAYS_TILES
   Copies copies;
   PLAIN_LOOP for (long i = 0; i < count; i += DENSE_TILE) {
     const Tile tile = {moved(at, step, i),
@@ -73,6 +72,15 @@ OUT_OF_LINE void map_run(global STORED(U) * out, const Inputs* inputs, const Pla
 #endif
 }
 
+// A tile whose rows are dense and this long is computed where it lies.
+#define LONG_ROW 64
+INLINE void map_rows(global STORED(U) * out, const Inputs* inputs, Tile tile) {
+  PLAIN_LOOP for (int row = 0; row < tile.rows; row++) {
+    const Place start = moved(tile.at, tile.down, row);
+    map_run(out, inputs, &start, tile.width);
+  }
+}
+
 // Where a tile is a whole plane, it may be small, so memory is fetched a few planes early.
 #define PLANES_AHEAD 4
 
@@ -91,6 +99,7 @@ OUT_OF_LINE void map_tiles(global STORED(U) * out, const Inputs* inputs, const W
   long plane = quotient(band, bands);
   long row = (band - plane * bands) * rows;
   long column = (first - band * across) * width;
+  const bool in_place = FAST_COPIES && !ALWAYS_TILES && is_unit(step, 0) && width >= LONG_ROW;
   Copies copies;
   forget_copies(&copies);
   PLAIN_LOOP for (; count > 0; plane++, row = 0) {
@@ -99,7 +108,11 @@ OUT_OF_LINE void map_tiles(global STORED(U) * out, const Inputs* inputs, const W
       Tile tile = {moved(moved(corner, down, row), step, column), step, down, ahead};
       tile.width = min((long)width, walk->sizes[0] - column);
       tile.rows = min((long)rows, walk->sizes[1] - row);
-      map_tile(out, &copies, in, tile, false);
+      if (in_place) {
+        map_rows(out, inputs, tile);
+      } else {
+        map_tile(out, &copies, in, tile, false);
+      }
       column += width;
       if (column >= walk->sizes[0]) {
         column = 0;

@@ -10,6 +10,10 @@ import (
 // squareTile is the side of a tile that is read down its columns, and written along its rows.
 const squareTile = 32
 
+// streamTile is the size of a tile that follows memory. It is small, so that the memory of later
+// ones arrives while one is computed.
+const streamTile = 256
+
 // launchSerial runs map_strided of map_serial.h. dims is in the order of the result's memory.
 func launchSerial(c *engine.Call, k *engine.Kernel, dims []layout.Dim, layouts []layout.Layout, out engine.View, operands []engine.Operand) {
 	if len(dims) == 1 {
@@ -26,8 +30,12 @@ func launchSerial(c *engine.Call, k *engine.Kernel, dims []layout.Dim, layouts [
 
 // cutTiles picks the axis down which tiles run, moves it to dims[1], and returns the size of a tile.
 func cutTiles(dims []layout.Dim, room int) (width, rows int) {
+	axis := transposedAxis(dims)
+	if axis == 0 {
+		room = min(room, streamTile)
+	}
 	width = min(dims[0].Size, room)
-	if axis := transposedAxis(dims); axis > 0 {
+	if axis > 0 {
 		moveSecond(dims, axis)
 		width = min(width, room/min(dims[1].Size, squareTile))
 	} else if width*dims[1].Size < squareTile { // such tiles would be mostly overhead

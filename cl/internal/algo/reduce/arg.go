@@ -14,8 +14,9 @@ var (
 )
 
 const (
-	argTask     = 1 << 16 // about the elements of a serial task
-	argShortest = 16      // a CPU takes shorter lines side by side
+	argTask      = 1 << 16 // about the elements of a serial task
+	argShortest  = 32      // a CPU takes shorter lines side by side,
+	argNarrowest = 16      // and also at least this many lines that are neighbours in memory
 )
 
 // Arg is the index of the least or the largest element along some rising axes, counted in row-major
@@ -43,11 +44,11 @@ func argSerially(c *engine.Call, out engine.View, largest bool, v engine.View, i
 	l := linesOf(layouts, axes, rowMajor)
 	width := l.neighbours()
 	name, band, chunk := "find_along", min(max(argTask/max(l.length, 1), 1), c.Room()), argTask
-	if l.across && width >= argShortest || l.along[0].Size < min(argShortest, width) {
+	if l.across && width >= argNarrowest || l.along[0].Size < min(argShortest, width) {
 		name, band = "find_across", min(width, c.Room())
 		chunk = max(argTask/band, 256) // so that the chunks' values are under 1% of the input
 	} else if l.across {
-		band, chunk = width, argTask/argShortest // the next line finds the chunk in the cache
+		band, chunk = width, argTask/argNarrowest // the next line finds the chunk in the cache
 	}
 	chunks := max(engine.CeilDiv(l.length, chunk), 1)
 	tasks := chunks * l.lines / width * engine.CeilDiv(width, band)

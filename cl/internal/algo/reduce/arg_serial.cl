@@ -111,13 +111,30 @@ GROUP(1) find_along(PARAMETERS) {
   }
 }
 
-INLINE void compare_all(Key* scores, int* turns, int width, global const T* x, long step, int turn,
+// The best of each line so far.
+typedef struct {
+  Key scores[ROOM];
+  int turns[ROOM];
+} Leaders;
+
+INLINE void compare(Leaders* leaders, int line, T x, int turn, bool largest) {
+  const Key score = score_of(x, largest), leading = leaders->scores[line];
+  const int leader = leaders->turns[line];
+  leaders->turns[line] = score < leading ? turn : leader;
+  leaders->scores[line] = score < leading ? score : leading;
+}
+
+// Elements that lie apart are gathered first, so that comparing them is vector code too.
+INLINE void compare_all(Leaders* leaders, int width, global const T* x, long step, int turn,
                         bool largest) {
-  for (int line = 0; line < width; line++) {
-    const Key score = score_of(x[line * step], largest);
-    turns[line] = score < scores[line] ? turn : turns[line];
-    scores[line] = score < scores[line] ? score : scores[line];
+  if (step == 1) {
+    for (int line = 0; line < width; line++) compare(leaders, line, x[line], turn, largest);
+    return;
   }
+  T gathered[ROOM];
+  PLAIN_LOOP for (int line = 0; line < width; line++) gathered[line] = x[line * step];
+  VECTOR_LOOP for (int line = 0; line < width; line++)
+      compare(leaders, line, gathered[line], turn, largest);
 }
 
 // Takes the lines side by side.
@@ -125,22 +142,17 @@ GROUP(1) find_across(PARAMETERS) {
   FOR_EACH(task, tasks) {
     const Walk walk = WALK;
     const Task t = task_at(&walk, task, length, lines, chunk, band, line_axes);
-    Key scores[ROOM];
-    int turns[ROOM];
+    Leaders leaders;
     for (int line = 0; line < t.width; line++) {
-      scores[line] = LAST_KEY;
-      turns[line] = length > 0 ? t.start : -1;
+      leaders.scores[line] = LAST_KEY;
+      leaders.turns[line] = length > 0 ? t.start : -1;
     }
     for (long turn = t.start; turn < t.end; turn++) {
       global const T* x = values + seek(&walk, t.at, 0, line_axes, turn).of[INPUT];
-      if (t.step.of[INPUT] == 1) {
-        compare_all(scores, turns, t.width, x, 1, turn, largest);
-      } else {
-        compare_all(scores, turns, t.width, x, t.step.of[INPUT], turn, largest);
-      }
+      compare_all(&leaders, t.width, x, t.step.of[INPUT], turn, largest);
     }
     for (int line = 0; line < t.width; line++) {
-      report(&walk, &t, line, turns[line], line_axes, values, indices, best, where);
+      report(&walk, &t, line, leaders.turns[line], line_axes, values, indices, best, where);
     }
   }
 }
