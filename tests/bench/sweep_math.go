@@ -1,43 +1,42 @@
 package main
 
-import "github.com/clgo-dev/clgo/cl/array"
+import (
+	"slices"
+	"strings"
 
-// mathCases is some math functions in both precisions. On a CPU, their speed is mostly the driver's.
+	"github.com/clgo-dev/clgo/cl/array"
+)
+
+// A mathCall is an expression of x, or of x and y, and the same in the peers' words.
+type mathCall struct{ params, text, torch, numpy string }
+
+// mathCases is the common math functions in both precisions.
 func mathCases() (cases []sweepCase) {
-	for _, f := range []struct{ text, torch, numpy string }{
-		{"exp(x)", "lib.exp(a)", ""},
-		{"exp2(x)", "lib.exp2(a)", ""},
-		{"expm1(x)", "lib.expm1(a)", ""},
-		{"log(x)", "lib.log(a)", ""},
-		{"log2(x)", "lib.log2(a)", ""},
-		{"log10(x)", "lib.log10(a)", ""},
-		{"log1p(x)", "lib.log1p(a)", ""},
-		{"pow(x, x)", "a ** a", ""},
-		{"cbrt(x)", "a ** (1 / 3)", "lib.cbrt(a)"},
-		{"hypot(x, 2)", "lib.hypot(a, a.new_tensor(2))", "lib.hypot(a, 2)"},
-		{"sin(x)", "lib.sin(a)", ""},
-		{"cos(x)", "lib.cos(a)", ""},
-		{"tan(x)", "lib.tan(a)", ""},
-		{"asin(x)", "lib.asin(a)", ""},
-		{"acos(x)", "lib.acos(a)", ""},
-		{"atan(x)", "lib.atan(a)", ""},
-		{"atan2(x, 2)", "lib.atan2(a, a.new_tensor(2))", "lib.atan2(a, 2)"},
-		{"sinh(x)", "lib.sinh(a)", ""},
-		{"tanh(x)", "lib.tanh(a)", ""},
-		{"asinh(x)", "lib.asinh(a)", ""},
-		{"atanh(x)", "lib.atanh(a)", ""},
-		{"erf(x)", "lib.erf(a)", "special.erf(a)"},
-		{"erfc(x)", "lib.erfc(a)", "special.erfc(a)"},
-	} {
-		cases = append(cases,
-			mathCase[float32]("float32", f.text, f.torch, f.numpy),
-			mathCase[float64]("float64", f.text, f.torch, f.numpy))
+	var calls []mathCall
+	for _, name := range strings.Fields("exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh tanh asinh atanh") {
+		calls = append(calls, mathCall{"x", name + "(x)", "lib." + name + "(a)", ""})
+	}
+	calls = append(calls,
+		mathCall{"x", "erf(x)", "lib.erf(a)", "special.erf(a)"},
+		mathCall{"x", "erfc(x)", "lib.erfc(a)", "special.erfc(a)"},
+		mathCall{"x", "cbrt(x)", "a ** (1 / 3)", "lib.cbrt(a)"},
+		mathCall{"x, y", "pow(x, y)", "a ** b", ""},
+		mathCall{"x, y", "atan2(x, y)", "lib.atan2(a, b)", ""},
+		mathCall{"x, y", "hypot(x, y)", "lib.hypot(a, b)", ""})
+	for _, call := range calls {
+		cases = append(cases, mathCase[float32]("float32", call), mathCase[float64]("float64", call))
 	}
 	return cases
 }
 
-func mathCase[T float32 | float64](typeName, text, torch, numpy string) sweepCase {
-	f := array.Define[T]("x", text)
-	apply := func(s scope, in operands) result { return f.Map(s, in[0]) }
-	return operation(text+" in "+typeName, torch, numpy, apply).on(floats(1<<24).as(typeName, 1))
+func mathCase[T float32 | float64](typeName string, call mathCall) sweepCase {
+	f := array.Define[T](call.params, call.text)
+	apply := func(s scope, in operands) result {
+		if len(in) == 1 {
+			return f.Map(s, in[0])
+		}
+		return f.Map(s, in[0], in[1])
+	}
+	inputs := slices.Repeat([]input{floats(1<<24).as(typeName, 1)}, 1+strings.Count(call.params, ","))
+	return operation(call.text+" in "+typeName, call.torch, call.numpy, apply).on(inputs...)
 }

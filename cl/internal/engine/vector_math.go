@@ -50,8 +50,8 @@ var mathLibraries = []mathLibrary{
 		{onlyFloat32, "INFINITY", "0", "cbrt", drivers},
 		{bothFloats, "0x1p23f", "0", "tan", drivers}, // one larger angle spoils a vector's other lanes
 		{onlyFloat64, "0x1p23f", "0", "sin cos", drivers},
-		{bothFloats, "8", "0", "sinh cosh", drivers},                        // beyond that, they call exp
-		{onlyFloat32, "0x1p30f", "FLT_MIN", "pow powr pown rootn", drivers}, // they round denormals differently
+		{bothFloats, "8", "0", "sinh cosh", drivers},                    // beyond that, they call exp
+		{onlyFloat32, "0x1p30f", "FLT_MIN", "powr pown rootn", drivers}, // they round denormals differently
 
 		{bothFloats, "INFINITY", "0", "tanh erf asin acos atan atan2 hypot", own},
 		{bothFloats, "1", "0", "atanh", own},
@@ -59,11 +59,10 @@ var mathLibraries = []mathLibrary{
 		{bothFloats, "36", "0", "exp10", own},
 		{bothFloats, "16", "0", "expm1", own},
 		{bothFloats, "8", "0", "erfc", own},
-		{onlyFloat32, "0x1p124f", "0", "log log10 log1p", own},
-		{onlyFloat64, "0x1p1000", "0", "log log10 log1p", own},
+		{onlyFloat32, "0x1p124f", "0", "log log10 log1p pow", own},
+		{onlyFloat64, "0x1p1000", "0", "log log10 log1p pow", own},
 		{onlyFloat32, "0x1p23f", "0", "sin cos", own},
 		{onlyFloat32, "8192", "0", "asinh acosh", own},
-		{onlyFloat64, "INFINITY", "DBL_MIN", "pow", own},
 	}, false},
 	{"INTEL", []agreement{
 		{bothFloats, "INFINITY", "0", `sin cos tan sinpi cospi tanpi asin acos atan atan2 asinpi acospi atanpi atan2pi

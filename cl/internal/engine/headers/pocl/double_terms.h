@@ -60,6 +60,18 @@ static constant double LOG10_double[] = {
     0x1.10895f3ea9496p-4, 0x1.0f63bd2a55192p-4, 0x1.4381a2bf55d48p-4, 0x1.8b4d992891f74p-4,
     0x1.fc3fa6f6d7821p-4, 0x1.63c6277499b88p-3, 0x1.287a7636f457p-2};
 
+#define POW_DRIFT_double 0x1p-80
+#define POW_EXP_LIMIT_double 700
+static constant double POW_TWO_THIRDS_double[] = {0x1.5555555555555p-1, 0x1.543b0d5df274dp-55};
+static constant double POW_LOG_double[] = {
+    0x1.dee674222de17p-4, 0x1.a6564968915a9p-4, 0x1.e25e43abe935ap-4,
+    0x1.110ef47e6c9c2p-3, 0x1.3b13bcfa74449p-3, 0x1.745d171bf3c3p-3,
+    0x1.c71c71c7792cep-3, 0x1.24924924920dap-2, 0x1.999999999999cp-2};
+static constant double POW_EXP_double[] = {
+    0x1.ade156a5dcb37p-26, 0x1.28af3fca7ab0cp-22, 0x1.71dee623fde64p-19, 0x1.a01997c89e6bp-16,
+    0x1.a01a014761f6ep-13, 0x1.6c16c1852b7bp-10,  0x1.1111111122322p-7,  0x1.55555555502a1p-5,
+    0x1.5555555555511p-3,  0x1.000000000000bp-1};
+
 #define ATAN_THIRD_double -0x1.555555555543ap-2
 static constant double QUARTER_TURN_double[] = {0x1.921fb54442d18p0, 0x1.1a62633145c07p-54};
 static constant double ATAN_double[] = {

@@ -1,5 +1,5 @@
 // The constants of math.h for floats. The polynomials must be PoCL's own, which has them from the
-// libraries SLEEF and libclc. Their terms go from the highest power down.
+// libraries SLEEF, libclc and ROCm. Their terms go from the highest power down.
 #pragma once
 
 #define BIAS_float 127
@@ -42,6 +42,14 @@ static constant float PAIR_LOG10_OF_TWO_float[] = {0x1.344136p-2f, -0x1.ec10cp-2
 static constant float LOG10_SLOPE_float[] = {0x1.bcb7b2p-1f, -0x1.74eeeap-26f};
 static constant float LOG_float[] = {0x1.35feb8p-2f, 0x1.993394p-2f, 0x1.5555b4p-1f};
 static constant float LOG10_float[] = {0x1.0d2aa4p-3f, 0x1.636dd8p-3f, 0x1.287acep-2f};
+
+// The first is DRIFT for the exponent of e in a power, whose error counts in full.
+#define POW_DRIFT_float 0x1p-39f
+#define POW_EXP_LIMIT_float 80
+static constant float POW_TWO_THIRDS_float[] = {0x1.555554p-1f, 0x1.e7202p-29f};
+static constant float POW_LOG_float[] = {0x1.ed89c2p-3f, 0x1.23e988p-2f, 0x1.999bdep-2f};
+static constant float POW_EXP_float[] = {0x1.6850e4p-10f, 0x1.123bccp-7f, 0x1.555b98p-5f,
+                                         0x1.55548ep-3f, 0x1.fffff8p-2f};
 
 #define ATAN_THIRD_float -0x1.555536p-2f
 static constant float QUARTER_TURN_float[] = {0x1.921fb6p0f, -0x1.777a5cp-25f};

@@ -3,6 +3,11 @@
 #include "pairs.h"
 #include "exponentials.h"
 #include "logarithms.h"
+#include "powers.h"
 #include "angles.h"
 #include "error_functions.h"
 // clang-format on
+
+#if IS_SINGLE
+#include "only_floats.h"
+#endif

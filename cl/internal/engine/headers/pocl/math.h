@@ -36,7 +36,6 @@
 #include "functions.h"
 #undef F
 
-#include "one_precision.h"
 #pragma float_control(pop)
 
 #undef V

@@ -1,6 +1,4 @@
-// The functions that are ours in only one precision.
-#pragma once
-#define F float
+// The functions that are ours only for floats.
 
 // x less n times a part of pi / 2, with what the product and the difference round away.
 INLINE float16 less_part(float16 x, float16 n, float part) {
@@ -43,15 +41,4 @@ INLINE float16 own_asinh(float16 x) {
 INLINE float16 own_acosh(float16 x) {
   const float16 past = x - 1, root = sqrt(x <= 2 ? past * past + 2 * past : x * x - 1);
   return x >= 1 ? own_log1p(x <= 2 ? past + root : x + root - 1) : (V)NAN;
-}
-
-#undef F
-
-// pow, and NaN for a lane whose power may be extreme. One such spoils the other lanes of PoCL's
-// pow.
-INLINE double16 own_pow(double16 x, double16 y) {
-  const double16 exponent = convert_double16(convert_int16(as_long16(fabs(x)) >> 52) - 1023);
-  const long16 moderate = (fabs(exponent) + 1) * (fabs(y) + 1) < 250;
-  const double16 power = pow(moderate ? x : 1, moderate ? y : 1);
-  return moderate ? power : (double16)NAN;
 }
