@@ -6,7 +6,7 @@ FOR_BOTH V turned(V quarters, Pair rest) {
 
 // Whether the low parts of a number's squares and quotients neither overflow nor underflow.
 FOR_BOTH MASK(F) is_moderate(V x) {
-  return (x == 0) | (fabs(x) > 1 / TERMS(MODERATE)) & (fabs(x) < TERMS(MODERATE));
+  return (x == 0) | ((fabs(x) > 1 / TERMS(MODERATE)) & (fabs(x) < TERMS(MODERATE)));
 }
 
 // The arctangent of s, which is from 0 to 1.
@@ -14,12 +14,13 @@ FOR_BOTH Pair small_atan(Pair s) {
   const Pair square = pair_product(s, s);
   const V t = nearest(square);
   Pair series = ordered_sum((V)TERMS(ATAN_THIRD), t * POLYNOMIAL(t, ATAN));
-  if (!IS_SINGLE) series.low = 0;
+  if (!IS_SINGLE) series.low = 0;  // in doubles, that step is plain too
   return ordered_sum(s, pair_product(s, pair_product(square, series)));
 }
 
 FOR_BOTH V own_atan2(V y, V x) {
-  const MASK(F) is_steep = fabs(y) > fabs(x), is_left = x < 0;
+  const MASK(F) is_steep = fabs(y) > fabs(x);
+  const MASK(F) is_left = x < 0;
   const Pair slope = pair_quotient(is_steep ? fabs(x) : fabs(y), is_steep ? fabs(y) : fabs(x));
   const V quarters = is_steep ? (V)1 : is_left ? (V)2 : (V)0;
   const V angle = turned(quarters, scaled(small_atan(slope), is_steep ^ is_left ? (V)-1 : (V)1));
@@ -30,12 +31,14 @@ FOR_BOTH V own_atan(V x) { return own_atan2(x, (V)1); }
 
 // The square root, with the high part that one step of Newton's method gives.
 FOR_BOTH Pair pair_root(V x) {
-  const V root = sqrt(x), half_inverse = 0.5f / root;
+  const V root = sqrt(x);
+  const V half_inverse = 0.5f / root;
   const V high = (x + root * root) * half_inverse;
   return pair(high, fma(fma(-root, root, x), half_inverse, root - high));
 }
 
-// For an x below 0.5, its arcsine. For a larger one, half of its arccosine.
+// For an x below 0.5, its arcsine. For a larger one, half of its arccosine. PoCL's acos of floats
+// multiplies in another order than the rest.
 FOR_BOTH Pair small_asin(V x, bool for_acos) {
   const V square = x < 0.5f ? x * x : (1 - x) / 2;
   const Pair sine = either(x < 0.5f, pair(x, (V)0), pair_root(square));

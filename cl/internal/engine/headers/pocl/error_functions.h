@@ -26,15 +26,16 @@ FOR_BOTH V by_range(V x, constant F* ends, constant F* row, int ranges) {
 RANGED_POLYNOMIAL(erf_polynomial, ERF)
 RANGED_POLYNOMIAL(erfc_polynomial, ERFC)
 
-FOR_BOTH Pair one_less(Pair a) { return ordered_sum((V)1, pair(-a.high, -a.low)); }
+FOR_BOTH Pair one_minus(Pair a) { return ordered_sum((V)1, pair(-a.high, -a.low)); }
 
 // In its first range erf is odd. In the others it is 1 - exp of a polynomial, and then it is 1.
 FOR_BOTH V own_erf(V signed_x) {
   const V x = min(fabs(signed_x), (V)TERMS(ERF_FLAT_FROM));
   const MASK(F) is_odd = x < TERMS(ERF_ENDS)[0];
-  const Pair sum = erf_polynomial(x, pair(is_odd ? x * x : x, (V)0)),
-             product = pair_product(sum, x);
-  const V value = nearest(either(is_odd, product, one_less(pair_exp(IS_SINGLE ? product : sum))));
+  const Pair sum = erf_polynomial(x, pair(is_odd ? x * x : x, (V)0));
+  const Pair product = pair_product(sum, x);
+  const Pair power = pair_exp(IS_SINGLE ? product : sum);
+  const V value = nearest(either(is_odd, product, one_minus(power)));
   return unless_tiny(signed_x, copysign(x < TERMS(ERF_FLAT_FROM) ? value : 1, signed_x));
 }
 
@@ -42,13 +43,15 @@ FOR_BOTH V own_erf(V signed_x) {
 // the others it is exp(-x^2) / x, times exp of a polynomial in 1 / x.
 FOR_BOTH V own_erfc(V signed_x) {
   const V x = fabs(signed_x);
-  const MASK(F) is_odd = IS_SINGLE ? (MASK(F))0 : x < 1, is_near = x < TERMS(ERFC_ENDS)[1];
-  const Pair square = pair_product(x, x), inverse = pair_quotient((V)1, x);
-  const Pair sum =
-      erfc_polynomial(x, either(is_odd, square, either(is_near, pair(x, (V)0), inverse)));
+  const MASK(F) is_odd = IS_SINGLE ? (MASK(F))0 : x < 1;
+  const MASK(F) is_near = x < TERMS(ERFC_ENDS)[1];
+  const Pair square = pair_product(x, x);
+  const Pair inverse = pair_quotient((V)1, x);
+  const Pair variable = either(is_odd, square, either(is_near, pair(x, (V)0), inverse));
+  const Pair sum = erfc_polynomial(x, variable);
   const Pair product = pair_product(sum, x);
   const Pair power = pair_exp(either(is_near, product, pair_sum(scaled(square, (V)-1), sum)));
-  const Pair near = either(is_odd, one_less(product), power);
+  const Pair near = either(is_odd, one_minus(product), power);
   const V value = nearest(either(is_near, near, pair_product(power, inverse)));
   return signed_x < 0 ? 2 - value : value;
 }

@@ -51,8 +51,10 @@ FOR_BOTH V own_expm1(V x) {
 
 // Up to 1, tanh is an odd series with one of two fractions in it. From there it comes from exp.
 FOR_BOTH V own_tanh(V signed_x) {
-  const V x = min(fabs(signed_x), (V)20), square = x * x;
-  const MASK(F) is_low = x < (F)0.9, is_series = x <= 1;
+  const V x = min(fabs(signed_x), (V)20);
+  const V square = x * x;
+  const MASK(F) is_low = x < (F)0.9;
+  const MASK(F) is_series = x <= 1;
   const V over =
       is_low ? FUSED_POLYNOMIAL(square, TANH_LOW_OVER) : FUSED_POLYNOMIAL(square, TANH_HIGH_OVER);
   const V under =

@@ -1,5 +1,6 @@
 // The functions of one precision. Each file uses those before it.
 // clang-format off
+#include "plain.h"
 #include "pairs.h"
 #include "exponentials.h"
 #include "logarithms.h"

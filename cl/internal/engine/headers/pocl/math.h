@@ -5,7 +5,7 @@
 // PoCL's scalar functions take the first steps of a polynomial in plain numbers, carry the rest in
 // pairs of numbers, and round once. Those here take the same first steps. So both round to the same
 // number, unless the value lies almost midway between two. The array tests check that: on samples,
-// or with -every-float on all.
+// or with -every-float on all. The order of the plain steps is part of their result, so keep it.
 //
 // Most are written once for both precisions, in which F is the number and V the vector.
 #pragma once
@@ -13,7 +13,6 @@
 
 #define V VECTOR(F, 16)
 #define Pair PASTE(Pair_, F)
-#define BITS_OF(type) VECTOR(BITS(type), 16)
 #define IS_SINGLE (WIDTH(F) == 32)
 #define FOR_BOTH INLINE __attribute__((overloadable))
 

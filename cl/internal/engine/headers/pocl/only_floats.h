@@ -2,7 +2,8 @@
 
 // x less n times a part of pi / 2, with what the product and the difference round away.
 INLINE float16 less_part(float16 x, float16 n, float part) {
-  const Pair product = pair_product(n, (V)part), rest = ordered_sum(x, -product.high);
+  const Pair product = pair_product(n, (V)part);
+  const Pair rest = ordered_sum(x, -product.high);
   return rest.high + (rest.low - product.low);
 }
 
@@ -10,12 +11,14 @@ INLINE float16 less_part(float16 x, float16 n, float part) {
 INLINE float16 turned_sine(float16 x, int more) {
   const int16 quarters = convert_int16(fma(x, (V)M_2_PI_F, (V)0.5f));
   const float16 n = convert_float16(quarters);
-  const float16 coarse =
-      less_part(less_part(x, n, TERMS(QUARTER_TURN_PARTS)[0]), n, TERMS(QUARTER_TURN_PARTS)[1]);
-  const Pair last = pair_product(n, (V)TERMS(QUARTER_TURN_PARTS)[2]),
-             rest = ordered_sum(coarse, -last.high);
-  const float16 r = rest.high + rest.low, low = -last.low;
-  const float16 square = r * r, cube = r * square;
+  float16 coarse = less_part(x, n, TERMS(QUARTER_TURN_PARTS)[0]);
+  coarse = less_part(coarse, n, TERMS(QUARTER_TURN_PARTS)[1]);
+  const Pair last = pair_product(n, (V)TERMS(QUARTER_TURN_PARTS)[2]);
+  const Pair rest = ordered_sum(coarse, -last.high);
+  const float16 r = rest.high + rest.low;
+  const float16 low = -last.low;
+  const float16 square = r * r;
+  const float16 cube = r * square;
 
   const float16 sine_tail = fma(low, (V)0.5f, FUSED_POLYNOMIAL(square, SINE) * -cube);
   const float16 sine = r - fma(cube, (V)(1.0f / 6), fma(square, sine_tail, -low));
@@ -39,6 +42,7 @@ INLINE float16 own_asinh(float16 x) {
 }
 
 INLINE float16 own_acosh(float16 x) {
-  const float16 past = x - 1, root = sqrt(x <= 2 ? past * past + 2 * past : x * x - 1);
+  const float16 past = x - 1;
+  const float16 root = sqrt(x <= 2 ? past * past + 2 * past : x * x - 1);
   return x >= 1 ? own_log1p(x <= 2 ? past + root : x + root - 1) : (V)NAN;
 }

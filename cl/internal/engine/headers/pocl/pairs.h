@@ -11,7 +11,8 @@ FOR_BOTH Pair either(MASK(F) first, Pair a, Pair b) {
 }
 
 FOR_BOTH Pair pair_sum(V a, V b) {
-  const V sum = a + b, part_of_b = sum - a;
+  const V sum = a + b;
+  const V part_of_b = sum - a;
   return pair(sum, (a - (sum - part_of_b)) + (b - part_of_b));
 }
 
@@ -52,7 +53,8 @@ FOR_BOTH Pair pair_product(Pair a, Pair b) {
 FOR_BOTH Pair scaled(Pair a, V factor) { return pair(a.high * factor, a.low * factor); }
 
 FOR_BOTH Pair pair_quotient(V a, V b) {
-  const V inverse = 1 / b, high = a * inverse;
+  const V inverse = 1 / b;
+  const V high = a * inverse;
   return pair(high, fma(-high, b, a) * inverse);
 }
 
@@ -71,27 +73,5 @@ FOR_BOTH V unless_tiny(V x, V result) {
   return fabs(x) < TERMS(TINY) ? tiny : result;
 }
 
-// A polynomial in plain arithmetic. Its terms go from the highest power down.
-#define POLYNOMIAL(x, name) polynomial(x, TERMS(name), COUNT(TERMS(name)))
-FOR_BOTH V polynomial(V x, constant F* terms, int count) {
-  V sum = terms[0];
-  UNROLLED for (int i = 1; i < count; i++) sum = sum * x + terms[i];
-  return sum;
-}
-
-// The same, where each step rounds once.
-#define FUSED_POLYNOMIAL(x, name) fused_polynomial(x, TERMS(name), COUNT(TERMS(name)))
-FOR_BOTH V fused_polynomial(V x, constant F* terms, int count) {
-  V sum = terms[0];
-  UNROLLED for (int i = 1; i < count; i++) sum = fma(sum, x, (V)terms[i]);
-  return sum;
-}
-
 // A constant that is kept as two numbers.
 #define CONSTANT_PAIR(name) pair((V)TERMS(name)[0], (V)TERMS(name)[1])
-
-// 2 to the power e, which must be a normal number.
-#define POWER_OF_TWO(e) \
-  PASTE(as_, V)(PASTE(convert_, MASK(F))(e + TERMS(BIAS)) << TERMS(FRACTION_BITS))
-
-#define AS_NUMBERS(integers) PASTE(convert_, V)(integers)

@@ -2,9 +2,10 @@
 
 // The natural logarithm of a positive, normal x. That is m * 2^e, with an m from 2/3 up to 4/3.
 FOR_BOTH Pair pair_log(V x) {
-  const MASK(F) above = PASTE(as_, MASK(F))(x) - PASTE(as_, MASK(F))((V)2 / 3);
+  const MASK(F) above = BITS_OF(x) - BITS_OF((V)2 / 3);
   const int16 e = convert_int16(above >> TERMS(FRACTION_BITS));
-  const Pair s = log_variable(x * POWER_OF_TWO(-e) - 1), square = pair_product(s, s);
+  const Pair s = log_variable(x * POWER_OF_TWO(-e) - 1);
+  const Pair square = pair_product(s, s);
   Pair series = pair_product(square, FUSED_POLYNOMIAL(nearest(square), POW_LOG));
   series = ordered_sum(CONSTANT_PAIR(POW_TWO_THIRDS), series);
   series = ordered_sum(scaled(s, (V)2), pair_product(pair_product(s, square), series));
@@ -16,7 +17,8 @@ FOR_BOTH V exp_of_pair(Pair z) {
   const V turns = z.high * TERMS(LOG2_OF_E);
   const int16 n = nearest_integer(fabs(z.high) < TERMS(POW_EXP_LIMIT) ? turns : 0);
   const Pair whole = pair_product(CONSTANT_PAIR(PAIR_LN_OF_TWO), -AS_NUMBERS(n));
-  const Pair loose = pair_sum(z, whole), rest = pair_sum(loose.high, loose.low);
+  const Pair loose = pair_sum(z, whole);
+  const Pair rest = pair_sum(loose.high, loose.low);
 
   const V doubt = z.high * TERMS(POW_DRIFT);
   const V series = FUSED_POLYNOMIAL(nearest_within(rest, doubt), POW_EXP);
