@@ -21,6 +21,7 @@ func mathCases() (cases []sweepCase) {
 		mathCall{"x", "erfc(x)", "lib.erfc(a)", "special.erfc(a)"},
 		mathCall{"x", "cbrt(x)", "a ** (1 / 3)", "lib.cbrt(a)"},
 		mathCall{"x, y", "pow(x, y)", "a ** b", ""},
+		mathCall{"x, y", "fmod(x, y)", "lib.fmod(a, b)", ""},
 		mathCall{"x, y", "atan2(x, y)", "lib.atan2(a, b)", ""},
 		mathCall{"x, y", "hypot(x, y)", "lib.hypot(a, b)", ""})
 	for _, call := range calls {

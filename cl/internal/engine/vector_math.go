@@ -53,7 +53,7 @@ var mathLibraries = []mathLibrary{
 		{bothFloats, "8", "0", "sinh cosh", drivers},                    // beyond that, they call exp
 		{onlyFloat32, "0x1p30f", "FLT_MIN", "powr pown rootn", drivers}, // they round denormals differently
 
-		{bothFloats, "INFINITY", "0", "tanh erf asin acos atan atan2 hypot", own},
+		{bothFloats, "INFINITY", "0", "tanh erf asin acos atan atan2 hypot fmod", own},
 		{bothFloats, "1", "0", "atanh", own},
 		{bothFloats, "120", "0", "exp2", own},
 		{bothFloats, "36", "0", "exp10", own},

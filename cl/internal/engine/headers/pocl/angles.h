@@ -4,11 +4,6 @@ FOR_BOTH V turned(V quarters, Pair rest) {
   return nearest(ordered_sum(scaled(CONSTANT_PAIR(QUARTER_TURN), quarters), rest));
 }
 
-// Whether the low parts of a number's squares and quotients neither overflow nor underflow.
-FOR_BOTH MASK(F) is_moderate(V x) {
-  return (x == 0) | ((fabs(x) > 1 / TERMS(MODERATE)) & (fabs(x) < TERMS(MODERATE)));
-}
-
 // The arctangent of s, which is from 0 to 1.
 FOR_BOTH Pair small_atan(Pair s) {
   const Pair square = pair_product(s, s);

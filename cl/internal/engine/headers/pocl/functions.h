@@ -7,6 +7,7 @@
 #include "powers.h"
 #include "angles.h"
 #include "error_functions.h"
+#include "remainder.h"
 // clang-format on
 
 #if IS_SINGLE

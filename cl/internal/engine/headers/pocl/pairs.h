@@ -73,5 +73,10 @@ FOR_BOTH V unless_tiny(V x, V result) {
   return fabs(x) < TERMS(TINY) ? tiny : result;
 }
 
+// Whether the low parts of a number's squares and quotients neither overflow nor underflow.
+FOR_BOTH MASK(F) is_moderate(V x) {
+  return (x == 0) | ((fabs(x) > 1 / TERMS(MODERATE)) & (fabs(x) < TERMS(MODERATE)));
+}
+
 // A constant that is kept as two numbers.
 #define CONSTANT_PAIR(name) pair((V)TERMS(name)[0], (V)TERMS(name)[1])
