@@ -24,7 +24,8 @@ var (
 		asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 log1p cbrt erf erfc lgamma tgamma`)
 	otherMath = []string{
 		"pow(x, y)", "powr(x, y)", "pown(x, (int)y)", "rootn(x, (int)y)", "atan2(x, y)", "atan2pi(x, y)", "hypot(x, y)",
-		"fmod(x, y)", "pow(x, 2)", "pow(x, 0.5)", "pow(x, -1)", "pow(2, x)", "pown(x, 3)", "sin(x) * cos(x)",
+		"fmod(x, y)", "pow(x, 2)", "pow(x, 0.5)", "pow(x, -1)", "pow(2, x)", "pown(x, 3)",
+		"isfinite(x) ? sin(x) * cos(x) : 0", // which NaN results when two meet is up to the device
 	}
 )
 
@@ -112,7 +113,7 @@ func callsOf(functions ...string) (calls []string) {
 
 func TestMathOnVectorsHasTheBitsOfScalarMath(t *testing.T) {
 	groups := [][]string{
-		append(callsOf("exp2", "exp10", "expm1", "log", "log10", "log1p", "tanh", "cosh", "cos", "erf"), "pow(x, 40*y)"),
+		append(callsOf("exp2", "exp10", "expm1", "log", "log10", "log1p", "tanh", "cosh", "cos", "erf"), "pow(x, 40*y)", "rootn(x, (int)y)"),
 		append(callsOf("sin", "asin", "acos", "atan", "asinh", "acosh", "atanh", "erfc"), "atan2(x, y)", "hypot(x, y)", "fmod(x, y)"),
 	}
 	if *mathRounds > 0 {

@@ -28,7 +28,7 @@
 #define BELOW(type, x, limit) PASTE(BELOW_, type)(x, limit)
 #define BELOW_float(x, limit) (fabs(x) < (float)(limit))
 #define BELOW_double(x, limit) (fabs(x) < (double)(limit))
-#define BELOW_int(x, limit) ((int16)-1)
+#define BELOW_int(x, limit) true
 
 // a in the lanes whose arguments x and y are below a limit, and b in the others. Where a vector
 // takes several registers, choosing twice is faster than joining two comparisons.
