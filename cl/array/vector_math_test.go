@@ -129,6 +129,18 @@ func TestMathOnVectorsHasTheBitsOfScalarMath(t *testing.T) {
 	}
 }
 
+// Every float32 from 2^24 on is even, but a float64 can be odd up to 2^53.
+func TestPowKeepsTheSignOfItsBaseForALargeOddPower(t *testing.T) {
+	if !hasFloat64() {
+		t.Skip("the device has no float64")
+	}
+	s, minusZero := begin(t, serialEngine()), math.Copysign(0, -1)
+	x := []float64{minusZero, minusZero, minusZero, 0, -1, -1}
+	y := []float64{1<<30 + 1, 1<<53 - 1, 1 << 30, 1<<30 + 1, 1<<30 + 1, 1 << 30}
+	got := mapped(t, s, Define[float64]("x, y", "pow(x, y)"), x, y)
+	sameBits(t, got, []float64{minusZero, minusZero, 0, 0, -1, 1}, x, y)
+}
+
 func TestMathOnVectorsForEveryFloat(t *testing.T) {
 	if !*everyFloat {
 		t.Skip("it needs -every-float")

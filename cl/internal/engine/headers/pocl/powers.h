@@ -34,5 +34,6 @@ FOR_BOTH V own_pow(V x, V y) {
 
   const int16 integer = convert_int16(fabs(y) < 0x1p30f ? y : 0);
   const V for_integer = AS_NUMBERS(integer & 1) == 1 ? copysign(size, x) : size;
-  return y == AS_NUMBERS(integer) ? for_integer : x >= 0 ? size : (V)NAN;
+  const V for_others = signbit(x) ? (V)NAN : size;
+  return y == AS_NUMBERS(integer) ? for_integer : for_others;
 }
