@@ -54,9 +54,12 @@ func TestScratchMemory(t *testing.T) {
 			percent int64 // of the input: the result and the scratch
 			run     func(*Scope, *Array[float32])
 		}{
-			"reduce":      {5, func(s *Scope, x *Array[float32]) { Reduce(s, OpSum, x) }},
-			"top-k":       {5, func(s *Scope, x *Array[float32]) { TopK(s, x, 100) }},
-			"scan":        {105, func(s *Scope, x *Array[float32]) { Scan(s, OpSum, x) }},
+			"reduce": {5, func(s *Scope, x *Array[float32]) { Reduce(s, OpSum, x) }},
+			"top-k":  {5, func(s *Scope, x *Array[float32]) { TopK(s, x, 100) }},
+			"scan":   {105, func(s *Scope, x *Array[float32]) { Scan(s, OpSum, x) }},
+			"scan of short columns": {105, func(s *Scope, x *Array[float32]) {
+				Scan(s, OpSum, x.Rows(0, n/65*65).Reshape(65, -1), Axis(0))
+			}},
 			"sort by key": {516, func(s *Scope, x *Array[float32]) { SortByKey(s, x, Copy(s, x)) }}, // twice all, and the values
 			"segments":    {15, func(s *Scope, x *Array[float32]) { ReduceSegments(s, OpSum, x, From(s, []int32{0, 9, n})) }},
 			"scatter-reduce": {516, func(s *Scope, x *Array[float32]) { // of the indices

@@ -63,7 +63,7 @@ func columns(c *engine.Call, j job) {
 	band, chunk := 1, maxChunk
 	if c.Serial {
 		band = min(max(engine.CeilDiv(j.inner, c.Units), leastBand), c.Room())
-	} else {
+	} else if j.length >= 2*leastChunk {
 		wanted := engine.CeilDiv(itemsPerUnit*c.Units, j.outer*j.inner)
 		chunk = min(max(engine.CeilDiv(j.length, wanted), leastChunk), maxChunk)
 	}
