@@ -70,6 +70,7 @@ type readyKey[K comparable, J any] struct {
 
 // Run runs the first strategy that suits the job. The first job of a kind compiles what all of
 // that kind need, side by side. A strategy whose programs fail is passed over, which shows in Stats.
+// A scope with a backlog waits to learn that only of an Optional program. Any other failure is its error.
 func (a *Algorithm[K, J]) Run(c *Call, kind K, job J) {
 	if !c.OK() {
 		return
