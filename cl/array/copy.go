@@ -32,7 +32,7 @@ func convertible(from, to dtype.Type) error {
 
 // Assign copies src into dst, such as a slice, broadcasting it like [Func.Map]. The two may overlap.
 func Assign[T Value](s *Scope, dst, src *Array[T]) {
-	c := s.call("assign")
+	c := s.writingCall("assign")
 	defer c.End()
 	from := c.Input(src.view())
 	elementwise.AssignInto(c, c.Output(dst.view()), from)

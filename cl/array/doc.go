@@ -11,4 +11,6 @@
 // each other in memory.
 //
 // Every type is safe for concurrent use. Operations on one scope run in the order of the calls.
+// If one goroutine writes to an array while another reads it or filters by it, the values that the
+// second gets are undefined.
 package array

@@ -147,7 +147,7 @@ func mapTo[U Value](s *Scope, def *definition, t dtype.Type, args []any) *Array[
 // as if all arguments had been read first.
 func (f *Func[T]) MapInto(s *Scope, dst *Array[T], args ...any) {
 	def := f.definition()
-	c := s.call(def.mapOp)
+	c := s.writingCall(def.mapOp)
 	defer c.End()
 	var room [4]engine.Operand
 	operands := def.bind(c, args, room[:0])

@@ -15,7 +15,7 @@ import (
 // Sums are as accurate as those of [Reduce]. The indices, and the rows
 // of dst, number less than 2^31.
 func ScatterReduce[T Number, I int32 | int64](s *Scope, op Op, dst *Array[T], indices *Array[I], src *Array[T]) {
-	c := s.call("scatter-reduce")
+	c := s.writingCall("scatter-reduce")
 	defer c.End()
 	checked := op.checked(c, typeOf[T]())
 	if table, list, rows := scattered(c, dst, indices, src); c.OK() {

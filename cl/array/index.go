@@ -56,7 +56,7 @@ func TakeAlong[T Value, I int32 | int64](s *Scope, a *Array[T], indices *Array[I
 // src has the shape that Gather would give, or broadcasts to it. Where indices repeat, each element
 // comes from any one of their rows.
 func Scatter[T Value, I int32 | int64](s *Scope, dst *Array[T], indices *Array[I], src *Array[T]) {
-	c := s.call("scatter")
+	c := s.writingCall("scatter")
 	defer c.End()
 	if table, list, rows := scattered(c, dst, indices, src); c.OK() {
 		index.Put(c, table, list, rows)

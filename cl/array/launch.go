@@ -15,7 +15,7 @@ import (
 // lie so at the start of its memory is copied, and what the kernel writes is copied back, unless the
 // view is read-only or the pointer is const. The kernel must not write to a shared array.
 func (s *Scope) Launch(k *cl.Kernel, r cl.Range, args ...any) {
-	c := s.call("launch")
+	c := s.writingCall("launch")
 	defer c.End()
 	args = slices.Clone(args)
 	var outputs []output

@@ -28,7 +28,7 @@ func MatMul[T Float](s *Scope, a, b *Array[T], opts ...OpOption) *Array[T] {
 // Gemm sets dst to alpha*MatMul(a, b) + beta*dst. As in BLAS, dst is not read if beta is zero, nor
 // are a and b if alpha is. dst may be a view, and may overlap them.
 func Gemm[T Float](s *Scope, alpha float64, a, b *Array[T], beta float64, dst *Array[T], opts ...OpOption) {
-	c := s.call("gemm")
+	c := s.writingCall("gemm")
 	defer c.End()
 	out := c.Output(dst.view())
 	p := planProduct(c, c.Input(a.view()), c.Input(b.view()), opts)

@@ -39,6 +39,16 @@ func (s *Scope) call(op string) *engine.Call {
 //go:noinline
 func (s *Scope) begin(c *engine.Call, op string) { c.Begin(s.state(), op, s) }
 
+// writingCall is call for an operation that writes to one of its arguments.
+func (s *Scope) writingCall(op string) *engine.Call {
+	c := new(engine.Call)
+	s.beginWriting(c, op)
+	return c
+}
+
+//go:noinline
+func (s *Scope) beginWriting(c *engine.Call, op string) { c.BeginWriting(s.state(), op, s) }
+
 // Begin waits for a free queue, and starts a scope on it. Once ctx has ended, its operations fail.
 func (e *Engine) Begin(ctx context.Context) (*Scope, error) {
 	inner, err := e.state().Begin(cmp.Or(ctx, context.Background()))
@@ -58,8 +68,8 @@ func (s *Scope) End() {
 	}
 }
 
-// Err is the scope's first error. It does not wait: what only the device can find appears at
-// [Array.Read] or [Scope.Wait].
+// Err is the scope's first error. It does not wait for the device: what only that can find appears at
+// [Array.Read] or [Scope.Wait]. In [Engine.Warm] it waits for the programs so far.
 func (s *Scope) Err() error { return s.state().Err() }
 
 // Wait waits for the scope's operations so far, and returns its first error.

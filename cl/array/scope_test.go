@@ -162,7 +162,7 @@ func TestAnOperationThatWaitsForItsProgramStopsAtEnd(t *testing.T) {
 	e := newEngine(t)
 	s, mine := begin(t, e), check.Own(cl.BufferOf(e.inner.Context, []int32{1}))(t)
 	dst, src := FromBuffer(s, mine), check.Own(Share(t.Context(), e, []int32{2}))(t)
-	c := s.call("assign") // Assign, with an End from elsewhere after its checks
+	c := s.writingCall("assign") // Assign, with an End from elsewhere after its checks
 	out, from := c.Output(dst.view()), c.Input(src.view())
 	s.End()
 	elementwise.Assign(c, out, from)

@@ -14,6 +14,7 @@ type Call struct {
 	op      string
 	err     error
 	entered bool // whether the scope counts this call
+	writes  bool // whether it needs the scope to itself
 	inTemp  bool // whether any goroutine is in a Temp of the scope
 
 	// What End releases, unless Result takes it. The first is apart so that most calls need no slice.
@@ -47,6 +48,7 @@ func (c *Call) End() {
 	if c.entered {
 		c.scope.leave()
 	}
+	c.endTurn()
 	runtime.KeepAlive(c.owner)
 }
 

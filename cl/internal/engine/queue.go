@@ -94,6 +94,8 @@ func (c *Call) LaunchRuns(k *Kernel, n int, args ...any) {
 // Wait waits for the scope's operations so far, and learns what they found.
 func (c *Call) Wait() {
 	c.catchUp()
+	c.endTurn()
+	defer c.takeTurn()
 	if q := c.queue(); q != nil {
 		c.Check(q.Wait(c.scope.ctx))
 	}
@@ -102,6 +104,8 @@ func (c *Call) Wait() {
 
 // Upload copies data to a new, dense view whose elements have the size of a T.
 func Upload[T any](c *Call, v View, data []T) {
+	c.endTurn()
+	defer c.takeTurn()
 	if q := c.queue(); q != nil {
 		c.Check(Typed[T](v.Block).Write(c.scope.ctx, q, v.Offset, data))
 	}
@@ -110,6 +114,8 @@ func Upload[T any](c *Call, v View, data []T) {
 // Download is the reverse of Upload. It fails if the device has found a fault.
 func Download[T any](c *Call, v View, data []T) {
 	c.catchUp()
+	c.endTurn()
+	defer c.takeTurn()
 	c.checkFaults()
 	if q := c.queue(); q != nil {
 		c.Check(Typed[T](v.Block).Read(c.scope.ctx, q, v.Offset, data))

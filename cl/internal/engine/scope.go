@@ -25,6 +25,8 @@ type Scope struct {
 	done       chan struct{} // closed when ended is set
 	forcedRuns atomic.Int64
 
+	turn sync.RWMutex // taken before mu; see turn.go
+
 	mu       sync.Mutex
 	err      error
 	calls    int
@@ -91,6 +93,7 @@ func (s *Scope) Abandon() {
 
 // enter counts a call in, unless the scope has ended, and tells it the scope's state.
 func (s *Scope) enter(c *Call) {
+	c.takeTurn()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c.err, c.Target, c.inTemp = s.err, s.target, len(s.temps) > 0

@@ -83,7 +83,7 @@ func (c *Call) unreadable(v *View) error {
 	return nil
 }
 
-// Output checks that the call may write to v.
+// Output checks that the call may write to v. The call must come from BeginWriting.
 func (c *Call) Output(v View, err error) View {
 	v = c.Input(v, err)
 	c.Require(!v.IsShared(), ErrScope, "a shared array is read-only")

@@ -28,7 +28,7 @@ __attribute__((noinline)) void restore_bits(global const T* in, global T* out, l
     const Key key = nans ? LAST_KEY : key_of(0, descending);
     long at = count_below(out, length, key, descending);
     const long end = nans ? length : count_below(out, length, key + 1, descending);
-    for (long first = 0; at < end; first += STRETCH) {
+    for (long first = 0; at < end && first < length; first += STRETCH) {
       const long last = min(first + STRETCH, length);
       int found = 0;
       for (long i = first; i < last; i++) found |= key_of(in[i], descending) == key;
