@@ -8,6 +8,7 @@ import (
 func init() {
 	bridge.Label = func(r any, label string) { r.(*Range).label = &label }
 	bridge.Thread = core.Thread
+	bridge.WithRewrite = func(r bridge.Rewrite) any { return BuildOption(func(o *buildConfig) { o.rewrite = r }) }
 	bridge.Retain = func(mem any) (any, error) { return mem.(*MemObject).retain() }
 }
 

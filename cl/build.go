@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/clgo-dev/clgo/cl/internal/bridge"
 	"github.com/clgo-dev/clgo/cl/internal/core"
 	"github.com/clgo-dev/clgo/cl/internal/source"
 )
@@ -13,7 +14,10 @@ import (
 // A BuildOption configures [Context.Build] or [Context.BuildFS].
 type BuildOption func(*buildConfig)
 
-type buildConfig struct{ source.Options }
+type buildConfig struct {
+	source.Options
+	rewrite bridge.Rewrite // only clgo's own programs have one
+}
 
 // WithDefine defines a macro, named like "N" or "MAX(a, b)". value is a number, a bool for 1 or 0, or
 // a string of OpenCL C on one line. It never passes through the compiler's options, so spaces and
@@ -73,7 +77,7 @@ func (c *Context) build(ctx context.Context, load loader, opts []BuildOption) (*
 	}
 	done := make(chan outcome)
 	go func() {
-		p, err := c.loadAndBuild(ctx, load, options.Options)
+		p, err := c.loadAndBuild(ctx, load, options)
 		select {
 		case done <- outcome{p, err}:
 		case <-ctx.Done():
@@ -91,8 +95,8 @@ func (c *Context) build(ctx context.Context, load loader, opts []BuildOption) (*
 // buildTurns keeps builds whose callers have given up from queueing for the compiler.
 var buildTurns = make(chan struct{}, cap(compileJobs))
 
-func (c *Context) loadAndBuild(ctx context.Context, load loader, options source.Options) (*Program, error) {
-	unit, err := load(options)
+func (c *Context) loadAndBuild(ctx context.Context, load loader, options buildConfig) (*Program, error) {
+	unit, err := load(options.Options)
 	if err != nil {
 		return nil, &cause{err.Error(), []error{ErrInvalidValue, err}}
 	}
@@ -100,6 +104,9 @@ func (c *Context) loadAndBuild(ctx context.Context, load loader, options source.
 		return nil, err
 	}
 	defer func() { <-buildTurns }()
+	if options.rewrite.Apply != nil {
+		return c.buildRewritten(ctx, unit, options.Flags, options.rewrite)
+	}
 	return c.buildUnit(ctx, unit, options.Flags)
 }
 

@@ -43,9 +43,14 @@ func (c *Context) buildUnit(ctx context.Context, unit *source.Unit, flags string
 
 // load makes the program of an entry, or returns nil.
 func (c *Context) load(entry diskcache.Entry, unit *source.Unit, flags string) *Program {
+	p, _ := c.fromEntry(entry, unit, flags)
+	return p
+}
+
+func (c *Context) fromEntry(entry diskcache.Entry, unit *source.Unit, flags string) (*Program, error) {
 	p, err := c.fromBinaries(c.devices, entry.Binaries)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	p.lines, p.unit = unit.Lines, unit
 	err = p.run("clBuildProgram", nil, flags, nil, nil)
@@ -54,9 +59,9 @@ func (c *Context) load(entry diskcache.Entry, unit *source.Unit, flags string) *
 	}
 	if err != nil {
 		p.Release()
-		return nil
+		return nil, err
 	}
-	return p
+	return p, nil
 }
 
 func (c *Context) cacheKey(text, flags string) diskcache.Key {

@@ -14,6 +14,7 @@ type OpOption struct {
 	kind   optionKind
 	number int                 // an axis, a correction, or how many axes there are
 	axes   [engine.MaxAxes]int // an array, so that options can be compared
+	then   *finish
 }
 
 type optionKind uint
@@ -29,17 +30,21 @@ const (
 	optTF32
 	optCorrection
 	optRight
+	optSplitTF32
+	optThen
 
 	optsOneAxis   = optAxis | optAllAxes
 	optsManyAxes  = optAxis | optAxes | optAllAxes
 	optsReducing  = optsManyAxes | optKeepAxis
 	optsDirection = optAscending | optDescending
+	optsPrecision = optTF32 | optSplitTF32
+	optsProduct   = optsPrecision | optThen
 )
 
 var optionNames = map[optionKind]string{
 	0: "the zero OpOption", optAxis: "Axis", optAxes: "Axes", optAllAxes: "AllAxes", optKeepAxis: "KeepAxis",
 	optAscending: "Ascending", optDescending: "Descending", optExclusive: "Exclusive", optTF32: "TF32",
-	optCorrection: "Correction", optRight: "Right",
+	optCorrection: "Correction", optRight: "Right", optSplitTF32: "SplitTF32", optThen: "Then",
 }
 
 // Axis works along one axis: 0 is the first, and -1 the last, which is the default.
@@ -79,10 +84,37 @@ func Right() OpOption { return OpOption{kind: optRight} }
 // times faster on tensor cores. Other devices keep full precision.
 func TF32() OpOption { return OpOption{kind: optTF32} }
 
+// SplitTF32 lets a float32 matrix product split each element into a high and a low part of 11 bits, and
+// multiply those on tensor cores. That is about as accurate as the plain product, and a large one is
+// faster on NVIDIA's Hopper GPUs. Small products and other devices stay plain.
+//
+// Infinities and NaN have the same effect as in the plain product. Elements under about 1e-34 keep fewer
+// bits, and one under 1e-41 counts as zero. The parts take scratch memory of twice the operands' size.
+func SplitTF32() OpOption { return OpOption{kind: optSplitTF32} }
+
+// A finish is what Then applies.
+type finish struct {
+	def  *definition
+	args []any
+}
+
+// Then applies a function to each element of a matrix product before it is stored, with no further
+// pass. The element is f's first parameter, and args are the others, as for [Func.Map]. Up to six may
+// be arrays, which broadcast to the product's shape. So this adds a bias and a residual:
+//
+//	layer := Define[float32]("sum, bias, residual", "max(sum + bias, 0) + residual")
+//	MatMul(s, x, weights.T(), Then(layer, bias, x))
+//
+// T is the type of the product's sums: float64 for float64 operands, and otherwise float32.
+func Then[T float32 | float64](f *Func[T], args ...any) OpOption {
+	return OpOption{kind: optThen, then: &finish{f.definition(), slices.Clone(args)}}
+}
+
 type options struct {
 	set        optionKind
 	axes       []int // as they were given
 	correction int
+	then       *finish
 }
 
 func (o options) has(kind optionKind) bool { return o.set&kind != 0 }
@@ -104,12 +136,17 @@ func readOptions(c *engine.Call, opts []OpOption, allowed optionKind) options {
 			c.Refuse(ErrArgument, "Axes has %d axes, and the limit is %d", opt.number, len(opt.axes))
 		case opt.kind == optAxes:
 			o.axes = opt.axes[:opt.number]
+		case o.has(opt.kind & optThen):
+			c.Refuse(ErrArgument, "Then is given twice; write both steps in one Func")
+		case opt.kind == optThen:
+			o.then = opt.then
 		case opt.kind == optCorrection:
 			o.correction = opt.number
 		}
 		o.set |= opt.kind
 	}
-	agree := bits.OnesCount(uint(o.set&optsManyAxes)) <= 1 && o.set&optsDirection != optsDirection
+	agree := bits.OnesCount(uint(o.set&optsManyAxes)) <= 1 && o.set&optsDirection != optsDirection &&
+		o.set&optsPrecision != optsPrecision
 	c.Require(agree, ErrArgument, "the options contradict each other")
 	return o
 }

@@ -1,6 +1,8 @@
 // Package bridge is what package cl offers to clgo's other packages, and to nobody else.
 package bridge
 
+import "errors"
+
 // Unfilled is a cl.MemFlag with which cl.NewBuffer leaves the elements undefined. Filling them
 // waits for the device, which a call with a deadline must not do.
 const Unfilled = 1 << 30
@@ -25,3 +27,16 @@ var Retain func(mem any) (any, error)
 
 // Thread identifies the calling thread of the operating system. Package cl sets it.
 var Thread func() uintptr
+
+// A Rewrite changes a program's binaries after the driver has compiled them. The program cache holds
+// the outcome under the name, so a change to Apply needs a new one.
+type Rewrite struct {
+	Name  string
+	Apply func(binary []byte) ([]byte, error)
+}
+
+// WithRewrite is the cl.BuildOption that applies a rewrite. Package cl sets it.
+var WithRewrite func(Rewrite) any
+
+// ErrRewrite is a binary that cannot be rewritten, or that the driver's compiler then refuses.
+var ErrRewrite = errors.New("rewriting the binary failed")

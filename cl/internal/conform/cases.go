@@ -20,7 +20,7 @@ var kernelForms = []string{engine.Groups, engine.Serial}
 // The strategies that only some operations have.
 var (
 	lookBack        = []string{"look-back"}
-	tensorCores     = []string{"tensor cores"}
+	tensorCores     = []string{"wgmma", "tensor cores"}
 	sortMethods     = []string{"merging", "look-back"}
 	sortingOrTables = []string{"sorting", "tables"}
 )
@@ -115,10 +115,11 @@ func numberCases[T array.Number]() []Case {
 	)
 }
 
-func floatCases[T array.Float]() []Case {
+// S is the type in which a product of T is summed.
+func floatCases[S float32 | float64, T array.Float]() []Case {
 	return slices.Concat(
 		family[T]("statistics", momentChecks[T]()),
-		family[T]("products", productChecks[T]()),
+		family[T]("products", productChecks[S, T]()),
 	)
 }
 
@@ -132,12 +133,12 @@ func realCases[T float32 | float64]() []Case {
 
 func allCases() []Case {
 	return slices.Concat(
-		numberCases[float32](), floatCases[float32](), realCases[float32](),
+		numberCases[float32](), floatCases[float32, float32](), realCases[float32](),
 		family[float32]("views", launchChecks),
 		family[float32]("accuracy", accuracyChecks),
 		numberCases[int32](),
-		valueCases[float16.Float16](), floatCases[float16.Float16](),
-		numberCases[float64](), floatCases[float64](), realCases[float64](),
+		valueCases[float16.Float16](), floatCases[float32, float16.Float16](),
+		numberCases[float64](), floatCases[float64, float64](), realCases[float64](),
 		numberCases[int64](),
 		valueCases[uint8](),
 		valueCases[array.Bool](),

@@ -7,10 +7,14 @@ import (
 	"github.com/clgo-dev/clgo/cl/array"
 )
 
-func productChecks[T array.Float]() []entry {
+// S is the type in which a product of T is summed.
+func productChecks[S float32 | float64, T array.Float]() []entry {
 	return []entry{
 		{name: "matmul", run: checkMatMul[T], tier: 1, everyType: true, strategies: tensorCores},
 		{name: "gemm", run: checkGemm[T], tier: 1, strategies: tensorCores},
+		{name: "matmul-then", run: checkMatMulThen[S, T], tier: 1, everyType: true, strategies: tensorCores},
+		{name: "gemm-then", run: checkGemmThen[S, T], tier: 2, strategies: tensorCores},
+		{name: "matmul-top-k", run: checkMatMulTopK[S, T], tier: 1},
 	}
 }
 
@@ -72,10 +76,14 @@ func (p multiplication) multiply(a, b []float64) []float64 {
 	})
 }
 
-// productOptions asks for TF32 half of the time. It holds small whole numbers exactly.
+// productOptions often asks for TF32, whole or split. It holds small whole numbers exactly.
 func productOptions[T array.Float](t *trial) []array.OpOption {
-	if typeOf[T]().name != "float32" || t.oneIn(2) {
+	switch {
+	case typeOf[T]().name != "float32" || t.oneIn(3):
 		return nil
+	case t.oneIn(2):
+		t.notef("SplitTF32()")
+		return []array.OpOption{array.SplitTF32()}
 	}
 	t.notef("TF32()")
 	return []array.OpOption{array.TF32()}

@@ -185,6 +185,24 @@ func (c *Call) Drop(views ...View) {
 	}
 }
 
+// A Mark is the scratch memory that a call has at some point.
+type Mark []*Block
+
+// Mark is for a later DropSince.
+func (c *Call) Mark() Mark { return append(slices.Clone(c.more), c.first) }
+
+// DropSince frees the scratch memory that the call has made since a mark, except that of some views.
+func (c *Call) DropSince(mark Mark, kept ...*View) {
+	for _, v := range kept {
+		mark = append(mark, v.Block)
+	}
+	for _, b := range c.Mark() {
+		if !slices.Contains(mark, b) {
+			c.Drop(View{Block: b})
+		}
+	}
+}
+
 // Result hands a block to the user, for the rest of the scope. It reports false if the call has failed.
 func (c *Call) Result(b *Block) bool {
 	if c.OK() && c.disown(b) && c.inTemp {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/bridge"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/expr"
 )
@@ -197,7 +198,7 @@ func lasts(err error) bool {
 		ours := d.File == "<defines>" || !strings.ContainsAny(d.File, `/\<`) && d.File != ""
 		return d.Severity == "error" && ours
 	}
-	return errors.Is(err, ErrWrongResult) || slices.ContainsFunc(log.Diagnostics(), inSource)
+	return errors.Is(err, ErrWrongResult) || errors.Is(err, bridge.ErrRewrite) || slices.ContainsFunc(log.Diagnostics(), inSource)
 }
 
 // Supports fails the call if the device cannot compute in a type.

@@ -51,6 +51,7 @@ type Program struct {
 	Formula Formula    // for formula.h, if the file includes it
 	Op      Op         // for op.h, likewise
 	Macros  string     // any others, as "NAME=value" separated by spaces
+	Hopper  bool       // it has instructions that only hopper.go can get past the compiler
 
 	// Optional says that another strategy can stand in, which then does not wait for a new try at
 	// compiling this program in every operation.
@@ -83,6 +84,9 @@ func (p Program) Options(t Target) ([]cl.BuildOption, error) {
 		return nil, expr.ErrNeedsFloat64
 	}
 	m := macros{cl.WithFlags("-w")} // compilers count their warnings on the standard error
+	if p.Hopper {
+		m = append(m, forHopper())
+	}
 	m.define("SERIAL", t.Serial)
 	m.define("NVIDIA", t.NVIDIA)
 	m.define("ITEMS", t.Items())

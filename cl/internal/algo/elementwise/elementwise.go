@@ -33,13 +33,18 @@ func MapInto(c *engine.Call, out engine.View, t dtype.Type, f engine.Formula, op
 	if shape := c.Common(c.Shape(operands), out.Shape); !slices.Equal(shape, out.Shape) {
 		c.Refuse(engine.ErrShape, "the result %v does not fit dst, %v", shape, out.Shape)
 	}
+	KeepApart(c, operands, out)
+	Evaluate(c, out, t, f, operands...)
+}
+
+// KeepApart replaces an operand with a copy if writing an element of out could change any other of its own.
+func KeepApart(c *engine.Call, operands []engine.Operand, out engine.View) {
 	for i := range operands {
 		v := &operands[i].View
 		if v.SharesMemory(out) && !(v.Type.Size() == out.Type.Size() && layout.Same(v.Layout, out.Layout)) {
 			*v = Apart(c, *v, out)
 		}
 	}
-	Evaluate(c, out, t, f, operands...)
 }
 
 // Evaluate computes a formula in type t, and stores it in out. The operands broadcast to out's

@@ -18,6 +18,11 @@ const elementTurns, quadTurns = 4, 2
 
 var source = engine.NewSource(files, "index.cl", engine.Constants{"ELEMENT_TURNS": elementTurns, "QUAD_TURNS": quadTurns})
 
+// Program moves elements of type t. A strategy that takes or puts some declares it.
+func Program(t dtype.Type) engine.Program {
+	return engine.Program{Source: source, T: t.Bits(), Views: 3}
+}
+
 // BadIndex is the message of a kernel that reports an index and a length.
 const BadIndex = "found the index %[1]d, and the length is %[2]d"
 
@@ -72,7 +77,7 @@ func (m move) gather(c *engine.Call) engine.View {
 }
 
 func (m move) run(c *engine.Call, toTable bool) {
-	kernels := c.Build(engine.Program{Source: source, T: m.list.Type.Bits(), Views: 3})
+	kernels := c.Build(Program(m.list.Type))
 	layouts := []layout.Layout{m.list.Layout, c.Broadcast(m.indices, m.list.Shape).Layout, c.Broadcast(m.lines, m.list.Shape).Layout}
 	if !c.OK() || m.list.Len() == 0 {
 		return

@@ -1,4 +1,4 @@
-// Lists where the matrices of out, a and b start, for a batch that is not evenly spaced.
+// Lists where the matrices of each view start, for a batch that is not evenly spaced.
 #include "walk.h"
 
 GROUP(ITEMS) list_starts(long matrices, WALK_PARAMETERS, global long* starts) {

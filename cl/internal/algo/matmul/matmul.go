@@ -1,4 +1,4 @@
-// Package matmul multiplies batches of matrices.
+// Package matmul multiplies batches of matrices. matmul.h has the method that all kernels share.
 package matmul
 
 import (
@@ -14,149 +14,136 @@ import (
 //go:embed *.cl *.h
 var files embed.FS
 
-var batchSource = engine.NewSource(files, "batch.cl", nil)
-
-// A Product is Out = Alpha*A*B + Beta*Out. The last two axes of each view are its matrices, and
-// the others broadcast to Out's. Neither operand overlaps Out.
+// A Product is Out = Then(Alpha*A*B + Beta*Out, Args...). The last two axes of each view are its
+// matrices, and the others broadcast to Out's. Neither operand overlaps Out.
 type Product struct {
 	Out, A, B   engine.View
 	Alpha, Beta float64
-	TF32        bool
+	Precision   Precision
+
+	// Then is bound, with a scalar in the sum's place, or is zero for none. The arrays among Args, up to
+	// MaxArrays, have Out's shape. One that overlaps Out has its layout too.
+	Then engine.Formula
+	Args []engine.Operand
+}
+
+// MaxArrays is how many a product's formula can take, since batch.cl walks them with three other views.
+const MaxArrays = engine.MaxWideViews - 3
+
+// Precision is what a product of float32 may do to its operands.
+type Precision uint8
+
+const (
+	Full  Precision = iota // nothing
+	TF32                   // round them to 11 significant bits
+	Split                  // split each into two such parts
+)
+
+// A form is what decides a product's tilings.
+type form struct {
+	t              dtype.Type // of the operands
+	precision      Precision
+	aAlong, bAlong bool // whether the rows of a, and the columns of b, are contiguous
+	plain          bool // there is no formula
 }
 
 type kind struct {
-	t                      dtype.Type
-	transposeA, transposeB bool
-	tf32                   bool
-	noDepth                bool // k is zero
-	batchHasAxes           bool // more than one, so its matrices may not be evenly spaced
+	form
+	stored       dtype.Type     // the result's type
+	then         engine.Formula // bound; its first parameter is the sum
+	noDepth      bool           // k is zero
+	batchHasAxes bool           // more than one, so its matrices may not be evenly spaced
 }
 
 // A gemm is a product that the kernels can take as it is.
 type gemm struct {
 	kind
-	out, a, b      matrices
+	a, b           matrices
+	out            engine.View
+	args           []engine.Operand
 	batch, m, n, k int
 	alpha, beta    float64
+	menu           *menu
 }
 
-// matrices is a batch of them, whose rows are contiguous, or whose columns are if it is transposed.
-type matrices struct {
-	engine.View
-	transposed bool
-	pitch      int // from one contiguous line to the next
-}
+// The strategies that only some devices have.
+const (
+	ordinaryCores = "ordinary cores"
+	warpgroups    = "wgmma"
+	tensorCores   = "tensor cores"
+)
 
+// On Hopper, the first two take all products of halves, so the others compile only if those fail.
 var algorithm = engine.Algorithm[kind, *gemm]{Name: "matrix product", Strategies: []engine.Strategy[kind, *gemm]{
-	{Name: "tensor cores", Serves: hasTensorCores, Suits: suitsTensorCores, Programs: tensorPrograms, Run: onTensorCores},
+	{Name: ordinaryCores, Serves: halvesOnHopper, Suits: tooSmallForWgmma, Programs: ordinaryPrograms, Run: onOrdinaryCores},
+	{Name: warpgroups, Serves: halvesOnHopper, Programs: wgmmaPrograms, Run: byWgmma},
+	{Name: warpgroups, Serves: floatsOnHopper, Suits: suitsWgmma, Programs: wgmmaPrograms, Run: byWgmma},
+	{Name: tensorCores, Serves: hasTensorCores, Suits: suitsTensorCores, Programs: tensorPrograms, Run: onTensorCores},
 	{Name: engine.Groups, Serves: engine.OnGroups[kind], Programs: portablePrograms, Run: portably},
-	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: portablePrograms, Run: portably},
+	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: serialPrograms, Run: serially},
 }}
 
 // Multiply carries a product out. As in BLAS, Out is not read if Beta is zero, nor are A and B if
 // Alpha is.
 func Multiply(c *engine.Call, p Product) {
-	g := &gemm{a: readable(c, p.A), b: readable(c, p.B), alpha: p.Alpha, beta: p.Beta}
+	out, direct := describe(p.Out)
+	direct = direct && !out.transposed
+	g := &gemm{a: readable(c, p.A), b: readable(c, p.B), args: p.Args, alpha: p.Alpha, beta: p.Beta}
+	g.out = elementwise.CopyIf(c, !direct, p.Out)
+	written := g.out
 	g.batch, g.m, g.n = sizesOf(p.Out)
 	_, _, g.k = sizesOf(p.A)
 	if g.alpha == 0 || g.k == 0 {
 		g.k, g.alpha = 0, 0
 	}
-	out, direct := describe(p.Out)
-	direct = direct && !out.transposed
-	g.out, _ = describe(elementwise.CopyIf(c, !direct, p.Out))
-	g.kind = kind{p.Out.Type, g.a.transposed, g.b.transposed, p.TF32, g.k == 0, p.Out.Rank() > 3}
+
+	g.form = form{p.A.Type, p.Precision, !g.a.transposed, g.b.transposed, p.Then.Params[0] == dtype.None}
+	g.stored, g.then = p.Out.Type, p.Then
+	g.noDepth, g.batchHasAxes = g.k == 0, p.Out.Rank() > 3
+	if g.plain {
+		g.then = engine.Builtin("p0", g.sum())
+	}
+	g.menu = menuOf(c.Target, g.form)
+	if c.OK() && g.batch > 1 {
+		g.stackRows()
+	}
+
 	algorithm.Run(c, g.kind, g)
 	if !direct {
-		elementwise.Assign(c, p.Out, g.out.View)
+		elementwise.Assign(c, p.Out, written)
 	}
 }
+
+// sum is the type that the kernels sum in.
+func (f form) sum() dtype.Type { return f.t.Arithmetic() }
 
 func sizesOf(v engine.View) (batch, rows, columns int) {
 	last := v.Rank() - 1
 	return layout.Product(v.Shape[:last-1]), v.Shape[last-1], v.Shape[last]
 }
 
-// describe reports whether the kernels can take v in place. A single row or column counts as not
-// transposed, and must be contiguous.
-func describe(v engine.View) (x matrices, ok bool) {
-	_, rows, columns := sizesOf(v)
-	down, across := v.Stride(v.Rank()-2), v.Stride(v.Rank()-1)
-	switch {
-	case v.Len() == 0:
-		return matrices{v, false, columns}, true
-	case rows == 1 || columns == 1:
-		return matrices{v, false, columns}, (rows == 1 || down == 1) && (columns == 1 || across == 1)
-	case across == 1:
-		return matrices{v, false, down}, down > 0
+// stackRows makes one product of a batch that shares b, if the rows of every other view are evenly spaced.
+func (g *gemm) stackRows() {
+	shared, _, _ := sizesOf(g.b.With(g.b.Unbroadcast()))
+	ok := shared == 1 && !g.a.transposed
+	stacked := func(v engine.View, columns int) engine.View {
+		if ok {
+			l, err := v.Reshape([]int{g.batch * g.m, columns})
+			v, ok = v.With(l), err == nil
+		}
+		return v
 	}
-	return matrices{v, true, across}, down == 1 && across > 0
-}
-
-// readable describes an operand, or a copy of it. Matrices that only repeat are copied once.
-func readable(c *engine.Call, v engine.View) matrices {
-	if x, ok := describe(v); ok {
-		return x
-	}
-	x, _ := describe(c.Broadcast(elementwise.Copy(c, distinctMatrices(c, v)), v.Shape))
-	return x
-}
-
-func distinctMatrices(c *engine.Call, v engine.View) engine.View {
-	for axis := range v.Rank() - 2 {
-		if v.Stride(axis) == 0 && v.Shape[axis] > 1 {
-			v = c.Slice(v, axis, 0, 1)
+	rows, out, args := stacked(g.a.View, g.k), stacked(g.out, g.n), slices.Clone(g.args)
+	for i := range args {
+		if args[i].Block != nil {
+			args[i].View = stacked(args[i].View, g.n)
 		}
 	}
-	return v
-}
-
-// A batch says where each matrix of out, a and b starts, from its view's offset. If they are evenly
-// spaced that takes a step for each, and otherwise a table.
-type batch struct {
-	outStep, aStep, bStep int
-	starts                any // the table of batch.cl, or nil
-}
-
-var batchProgram = engine.Program{Source: batchSource, Views: 3}
-
-// batchPrograms is what findBatch needs, which is nothing unless the batch has several axes.
-func (k kind) batchPrograms() []engine.Program {
-	if k.batchHasAxes {
-		return []engine.Program{batchProgram}
+	if !ok {
+		return
 	}
-	return nil
-}
-
-// findBatch takes matrices in place of g's own operands.
-func (g *gemm) findBatch(c *engine.Call, a, b matrices) batch {
-	shape := g.out.Shape[:g.out.Rank()-2]
-	if len(shape) == 0 {
-		return batch{}
+	if a, inPlace := describe(rows); inPlace && !a.transposed {
+		g.a, g.out, g.args = a, out, args
+		g.batch, g.m = 1, g.batch*g.m
 	}
-	var corners []layout.Layout
-	for _, x := range []matrices{g.out, a, b} {
-		axes := x.Rank() - 2
-		corner := layout.Strided(0, x.Shape[:axes], x.Strides()[:axes])
-		corners = append(corners, c.Broadcast(x.With(corner), shape).Layout)
-	}
-	if !c.OK() {
-		return batch{}
-	}
-	dims := engine.AtLeastOne(layout.Merge(layout.Dims(corners...)), len(corners))
-	if steps := dims[0].Strides; len(dims) == 1 {
-		return batch{outStep: steps[0], aStep: steps[1], bStep: steps[2]}
-	}
-	table := c.Alloc(dtype.Int64, g.batch, len(corners))
-	args := c.AppendWalk([]any{g.batch}, dims, corners...)
-	c.LaunchItems(c.Build(batchProgram).Kernel("list_starts"), g.batch, slices.Concat(args, []any{table.Mem})...)
-	return batch{starts: table.Mem}
-}
-
-// factors is alpha and beta in the type that the kernels sum in.
-func (g *gemm) factors() (alpha, beta any) {
-	if g.t == dtype.Float64 {
-		return g.alpha, g.beta
-	}
-	return float32(g.alpha), float32(g.beta)
 }

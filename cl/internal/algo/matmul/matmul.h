@@ -1,37 +1,44 @@
-// What the portable matrix products share.
+// What all matrix products share. Operands hold ELEMENT, and sums are taken in T, which is the same
+// or, for halves, float.
 //
 // An operand is seen as lines of k elements: the rows of a, and the columns of b. A task takes some
 // lines of each, and makes their products with one another, which are a tile of the result. If
 // there are too few tiles to fill the device, k is cut into parts. Tasks then write partial sums,
-// which add_parts adds in order, so that the result repeats exactly.
+// which parts.cl adds in order, so that the result repeats exactly.
 #pragma once
-#include "elements.h"
+#include "result.h"
 
 // A layout is the offset, then the strides between matrices, between lines and along a line.
-// The lines of out are its rows. Each part but the last is chunk long. If the product is turned, a
-// and b have changed places.
+// The lines of the result's views are their rows. Each part but the last is chunk long.
+#define LAYOUT_PARAMETER(view) , long4 layout_##view
 #define PARAMETERS                                                                            \
-  long tasks, global U *out, long4 out_layout, global const U *a, long4 a_layout,             \
-      global const U *b, long4 b_layout, long m, long n, long k, T alpha, T beta, long parts, \
-      long chunk, global T *partial, global const long *starts, int turned
+  long tasks, global const ELEMENT *a, long4 a_layout, global const ELEMENT *b, long4 b_layout, \
+      long m, long n, long k, long parts, long chunk, global T *partial,                      \
+      global const long *starts, T alpha, T beta,                                             \
+      global U *out EACH_VIEW(LAYOUT_PARAMETER) INPUTS(AS_PARAMETER)
+
+// Passes a kernel's PARAMETERS on to a function that has the same.
+#define LAYOUT_ARGUMENT(view) , layout_##view
+#define AS_ARGUMENT_ARRAY(name, type, element, view) , name
+#define AS_ARGUMENT_SCALAR(name, type) , name
+#define ARGUMENTS                                                                       \
+  tasks, a, a_layout, b, b_layout, m, n, k, parts, chunk, partial, starts, alpha, beta, \
+      out EACH_VIEW(LAYOUT_ARGUMENT) INPUTS(AS_ARGUMENT)
+
+// A number of tasks. A GPU has fewer than 2^31, and divides 32 bits much faster than 64.
+#if SERIAL
+typedef ulong Count;
+#else
+typedef uint Count;
+#endif
 
 // A task's share of a or b. Its lines are contiguous, or else side by side.
 typedef struct {
-  global const U* data;
+  global const ELEMENT* data;
   long line_stride, depth_stride;
   int lines;
   bool aligned;  // load4 can read it, in the direction that is contiguous
 } Operand;
-
-// Where a task's sums go.
-typedef struct {
-  global U* data;
-  long row_stride, column_stride;
-  T alpha, beta;
-  bool aligned;
-  global T* partial;  // null, unless k is cut; its rows are n apart
-  long n;
-} Result;
 
 typedef struct {
   Operand a, b;
@@ -39,59 +46,17 @@ typedef struct {
   int depth;
 } Tile;
 
-// The layout of one matrix of the batch.
-INLINE long4 layout_of(long4 layout, long matrix, global const long* starts, int operand) {
-  layout.x += start_of(matrix, layout.y, starts, operand);
-  return layout;
-}
+// One element, and four from an index that is a multiple of four.
+INLINE T load(global const ELEMENT* p, long i) { return READ(ELEMENT, p, i); }
 
-INLINE long offset_of(long4 layout, long line, long along) {
-  return layout.x + line * layout.z + along * layout.w;
+INLINE T4 load4(global const ELEMENT* p, long i) {
+  T x[4];
+  READ_VECTOR(ELEMENT, x, p, i)
+  return (T4)(x[0], x[1], x[2], x[3]);
 }
-
-INLINE Operand operand_at(global const U* data, long4 layout, long line, long start, int lines) {
-  const long offset = offset_of(layout, line, start);
-  const long pitch = layout.w == 1 ? layout.z : layout.w;
-  const Operand x = {data + offset, layout.z, layout.w, lines, ((offset | pitch) & 3) == 0};
-  return x;
-}
-
-INLINE Result result_at(global U* data, long4 layout, long row, long column, T alpha, T beta) {
-  const long offset = offset_of(layout, row, column);
-  const bool aligned = layout.w == 1 && ((offset | layout.z) & 3) == 0;
-  const Result out = {data + offset, layout.z, layout.w, alpha, beta, aligned, 0, 0};
-  return out;
-}
-
-// Tasks run down the result first, so that neighbours share the lines of b.
-INLINE Tile tile_at(long task, int rows, int columns, PARAMETERS) {
-  const long down = (m + rows - 1) / rows, across = (n + columns - 1) / columns;
-  const long band = task / down, layer = band / across, matrix = layer / parts;
-  const long row = (task - band * down) * rows, column = (band - layer * across) * columns;
-  const long start = (layer - matrix * parts) * chunk;
-  a_layout = layout_of(a_layout, matrix, starts, turned ? OF_B : OF_A);
-  b_layout = layout_of(b_layout, matrix, starts, turned ? OF_A : OF_B);
-  Tile tile;
-  tile.a = operand_at(a, a_layout, row, start, min(m - row, (long)rows));
-  tile.b = operand_at(b, b_layout, column, start, min(n - column, (long)columns));
-  tile.out =
-      result_at(out, layout_of(out_layout, matrix, starts, OF_OUT), row, column, alpha, beta);
-  tile.depth = min(k - start, chunk);
-  if (parts > 1) {
-    tile.out.partial = partial + (layer * m + row) * n + column;
-    tile.out.n = n;
-    tile.out.aligned = false;
-  }
-  return tile;
-}
-
-// The tile of a task, in a kernel that takes PARAMETERS.
-#define TILE_AT(task, rows, columns)                                                             \
-  tile_at(task, rows, columns, tasks, out, out_layout, a, a_layout, b, b_layout, m, n, k, alpha, \
-          beta, parts, chunk, partial, starts, turned)
 
 // Four neighbours from any address. Only the first count exist, and the others are zero.
-INLINE T4 load_up_to_4(global const U* p, long i, int count) {
+INLINE T4 load_up_to_4(global const ELEMENT* p, long i, int count) {
   T4 v = 0;
   if (count > 0) v.x = load(p, i);
   if (count > 1) v.y = load(p, i + 1);
@@ -100,24 +65,60 @@ INLINE T4 load_up_to_4(global const U* p, long i, int count) {
   return v;
 }
 
-INLINE void write_sum(const Result* out, int row, int column, T sum) {
-  const long i = row * out->row_stride + column * out->column_stride;
-  if (out->partial) {
-    out->partial[row * out->n + column] = sum;
-  } else {
-    store(out->data, i, out->alpha * sum + (out->beta == 0 ? 0 : out->beta * load(out->data, i)));
-  }
+// The columns of the table of batch.cl. The result's views follow the operands.
+enum { OF_A, OF_B, OF_VIEWS };
+
+// Where an element lies. Its matrix starts by the layout's step, or by the table if there is one.
+INLINE long offset_of(long4 layout, global const long* starts, int of, long matrix, long line, long along) {
+  const long start = starts != 0 ? starts[matrix * (OF_VIEWS + VIEWS) + of] : matrix * layout.y;
+  return layout.x + start + line * layout.z + along * layout.w;
 }
 
-// Writes the first count, at most, of four sums in a row. column is a multiple of four.
-INLINE void write_up_to_4(const Result* out, int row, int column, T4 sums, int count) {
-  if (out->aligned && count >= 4) {
-    const long i = row * out->row_stride + column;
-    sums *= out->alpha;
-    if (out->beta != 0) sums += out->beta * load4(out->data, i);
-    store4(out->data, i, sums);
-    return;
-  }
-#pragma unroll 1
-  for (int j = 0; j < min(count, 4); j++, sums = sums.yzwx) write_sum(out, row, column + j, sums.x);
+INLINE Operand operand_at(global const ELEMENT* data, long4 layout, long offset, int lines) {
+  const long pitch = layout.w == 1 ? layout.z : layout.w;
+  const Operand x = {data + offset, layout.z, layout.w, lines, ((offset | pitch) & 3) == 0};
+  return x;
 }
+
+// At most rows × columns of one matrix of the result, from a row and a column on.
+INLINE Result result_at(long matrix, long row, long column, int rows, int columns, PARAMETERS) {
+  const Inputs in = {INPUTS(AS_NAME)};
+  Result result = {out, in};
+#define LOCATE(view)                                                                           \
+  result.corner.of[view] = offset_of(layout_##view, starts, OF_VIEWS + view, matrix, row, column); \
+  result.down.of[view] = layout_##view.z;                                                      \
+  result.across.of[view] = layout_##view.w;
+  EACH_VIEW(LOCATE)
+  result.alpha = alpha;
+  result.beta = beta;
+  result.rows = min(m - row, (long)rows);
+  result.columns = min(n - column, (long)columns);
+  result.has_quads = lies_in_quads(&result);
+  return result;
+}
+
+// Tiles are numbered down the columns of a band of so many rows of them, so that the tasks that run
+// together find each other's lines in the cache.
+INLINE Tile tile_at(Count task, int rows, int columns, Count band, PARAMETERS) {
+  const Count down = (ulong)(m + rows - 1) / rows, across = (ulong)(n + columns - 1) / columns;
+  const Count layer = task / (down * across), matrix = layer / (Count)parts;
+  const Count in_layer = task - layer * down * across, top = in_layer / (across * band) * band;
+  const Count in_band = in_layer - top * across, height = band == 1 ? 1 : min(down - top, band);
+  const long row = (long)(top + in_band % height) * rows, column = (long)(in_band / height) * columns;
+  const long start = (layer - matrix * (Count)parts) * chunk;
+
+  Tile tile;
+  tile.out = result_at(matrix, row, column, rows, columns, ARGUMENTS);
+  tile.a = operand_at(a, a_layout, offset_of(a_layout, starts, OF_A, matrix, row, start), tile.out.rows);
+  tile.b = operand_at(b, b_layout, offset_of(b_layout, starts, OF_B, matrix, column, start), tile.out.columns);
+  tile.depth = min(k - start, chunk);
+  if (partial != 0) {
+    tile.out.partial_pitch = partial_pitch(n);
+    tile.out.partial = partial + (layer * m + row) * partial_pitch(n) + column;
+    tile.out.has_quads = true;
+  }
+  return tile;
+}
+
+// The tile of a task, in a function that has PARAMETERS. The host defines ROWS, COLUMNS and BAND.
+#define TILE_AT(task) tile_at(task, ROWS, COLUMNS, BAND, ARGUMENTS)

@@ -1,115 +1,101 @@
 package matmul
 
 import (
+	"fmt"
 	"slices"
-	"sync"
 
-	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
-var partsSource = engine.NewSource(files, "matmul_parts.cl", nil)
+var (
+	tiledSource = engine.NewSource(files, "tiled.cl", nil)
+	thinSource  = engine.NewSource(files, "thin.cl", nil)
+	smallSource = engine.NewSource(files, "small.cl", nil)
+)
 
-// A strided is a batch of matrices, each seen as lines: the rows of a and of the result, and the
-// columns of b.
-type strided struct {
-	engine.View
-	lines                           int
-	step, lineStride, elementStride int
+const mostSmallSide = 64
+
+// tiled is a tiling of tiled.cl. A slice takes so many bytes of each line from a slab.
+func (f form) tiled(rows, columns, itemRows, itemColumns, bytes int, cost cost) tiling {
+	macros := fmt.Sprintf("ITEM_ROWS=%d ITEM_COLUMNS=%d STEPS=%d", itemRows, itemColumns, bytes/f.sum().Size())
+	return f.tiling(tiledSource, rows, columns, 16, macros, cost)
 }
 
-// linesOf describes lines that are contiguous, or else side by side.
-func linesOf(x matrices, step, lines, length int, contiguous bool) strided {
+func (f form) thin(rows, columns, lanes int, cost cost) tiling {
+	return f.tiling(thinSource, rows, columns, 1, fmt.Sprintf("LANES=%d", lanes), cost)
+}
+
+func (f form) small() tiling {
+	return f.tiling(smallSource, 4, 4, 1, "", cost{1024, 15, 8, 3, 100})
+}
+
+// oneRow is the tiling for a single row, which is always contiguous.
+func (f form) oneRow() tiling {
+	f.aAlong = true
+	if f.bAlong {
+		return f.thin(1, 16, 32, cost{8, 1.5, 64, 3, 2})
+	}
+	return f.thin(1, 128, 32, cost{8, 1.5, 16, 3, 20})
+}
+
+// thinTilings is those for a few rows. Where the lines of b are contiguous, so must the rows be.
+func (f form) thinTilings() []tiling {
 	switch {
-	case lines == 1:
-		return strided{x.View, lines, step, length, 1}
-	case contiguous:
-		return strided{x.View, lines, step, x.pitch, 1}
+	case !f.bAlong:
+		return []tiling{f.oneRow(), f.thin(4, 128, 32, cost{8, 5.8, 16, 3, 20})}
+	case f.aAlong:
+		return []tiling{f.oneRow(), f.thin(8, 64, 16, cost{2, 11, 64, 3, 8})}
 	}
-	return strided{x.View, lines, step, 1, x.pitch}
+	return []tiling{f.oneRow()}
 }
 
-// layout is what matmul.h calls so.
-func (x strided) layout() cl.Vec4[int64] {
-	return cl.Vec4[int64]{X: int64(x.Offset), Y: int64(x.step), Z: int64(x.lineStride), W: int64(x.elementStride)}
-}
-
-// A result with no more columns than this, and more rows, is made as its transpose, because the
-// thin tiles have few rows.
-const narrowColumns = 64
-
-// choices is the tilings for a product, and for its transpose.
-type choices struct{ straight, turned []tiling }
-
-type choicesKey struct {
-	kind
-	serial, nvidia bool
-}
-
-var knownChoices sync.Map // from choicesKey to choices, which are slow to write down
-
-func (k kind) choices(t engine.Target) choices {
-	key := choicesKey{k, t.Serial, t.NVIDIA != 0}
-	if known, ok := knownChoices.Load(key); ok {
-		return known.(choices)
+func (f form) portableTilings(nvidia bool) []tiling {
+	all := slices.Concat(f.thinTilings(), turned(f.turned().thinTilings()...), []tiling{
+		f.small(),
+		f.tiled(128, 128, 8, 8, 32, cost{1, 43, 16, 3, 0}),
+		f.tiled(128, 64, 8, 8, 32, cost{1, 41, 16, 3, 0}),
+		f.tiled(32, 256, 4, 8, 32, cost{2, 27, 16, 3, 50}),
+		f.tiled(32, 64, 4, 8, 32, cost{2, 27, 32, 3, 15}),
+	})
+	if nvidia && f.t == dtype.Float32 { // 255 registers an item, and up to 48 KiB of local memory
+		all = append(all, f.tiled(256, 128, 16, 8, 32, cost{1, 47, 16, 3, 0}), f.tiled(64, 512, 16, 8, 32, cost{1, 42, 16, 3, 0}))
 	}
-	aAlong, bAlong := !k.transposeA, k.transposeB
-	made := choices{tilings(t, k.t, aAlong, bAlong), tilings(t, k.t, bAlong, aAlong)}
-	if !t.Serial {
-		made.turned = slices.DeleteFunc(made.turned, func(t tiling) bool { return t.rows > narrowColumns })
-	}
-	knownChoices.Store(key, made)
-	return made
+	return all
 }
 
-// partsProgram adds the parts of a long k.
-func (k kind) partsProgram() engine.Program {
-	return engine.Program{Source: partsSource, T: k.t.Arithmetic(), U: k.t}
-}
+func (k *kind) portableProgram(t *tiling) engine.Program { return k.program(t.source, t.macros) }
 
 func portablePrograms(t engine.Target, k kind) []engine.Program {
-	programs, all := append(k.batchPrograms(), k.partsProgram()), k.choices(t)
-	for _, shape := range slices.Concat(all.straight, all.turned) {
-		programs = append(programs, shape.program(k.t))
-	}
-	return programs
+	return k.programs(menuOf(t, k.form).portable, k.portableProgram)
 }
 
-// portably carries out any product on any device. matmul.h has the method.
-func portably(c *engine.Call, g *gemm) {
-	n := g.out.Len()
-	if n == 0 {
+// portably carries out any product on any device with groups.
+func portably(c *engine.Call, g *gemm) { g.runPortable(c, g.menu.portable) }
+
+func (g *gemm) runPortable(c *engine.Call, tilings []tiling) {
+	if g.out.Len() == 0 {
 		return
 	}
-	element, batch := g.t, g.findBatch(c, g.a, g.b)
-	a, b := linesOf(g.a, batch.aStep, g.m, g.k, !g.a.transposed), linesOf(g.b, batch.bStep, g.n, g.k, g.b.transposed)
-	out := linesOf(g.out, batch.outStep, g.m, g.n, true)
-	all := g.choices(c.Target)
-	shapes := all.straight
-	turned := g.n == 1 || g.n < g.m && g.n <= narrowColumns
-	if turned {
-		shapes, a, b, out = all.turned, b, a, linesOf(g.out, batch.outStep, g.n, g.m, false)
+	p := g.fastest(c.Target, tilings)
+	groups := p.tasks()
+	if p.source == smallSource {
+		groups = engine.CeilDiv(groups, engine.GroupItems)
 	}
-	p := fastestPlan(c.Target, shapes, g.batch, a.lines, b.lines, g.k)
-	var partial any
-	if p.parts > 1 {
-		partial = c.Alloc(element.Arithmetic(), p.parts, n).Mem
-	}
-	alpha, beta := g.factors()
-	args := func(tasks int) []any {
-		return []any{tasks, out.Mem, out.layout(), a.Mem, a.layout(), b.Mem, b.layout(),
-			a.lines, b.lines, g.k, alpha, beta, p.parts, p.chunk, partial, batch.starts, engine.Bit(turned)}
-	}
-
-	multiply, tasks := c.Build(p.program(element)).Kernel("multiply_tiles"), p.tiles*p.parts
-	if c.Serial {
-		workers := min(tasks, c.Units*p.resident, engine.MaxSerialItems)
-		scratch := c.Alloc(element.Arithmetic(), workers, cpuScratch)
-		c.Launch(multiply, workers, append(args(tasks), scratch.Mem)...)
-	} else {
-		c.Launch(multiply, tasks, args(tasks)...)
-	}
-	if p.parts > 1 {
-		c.LaunchItems(c.Build(g.partsProgram()).Kernel("add_parts"), n, args(n)...)
-	}
+	g.run(c, g.portableProgram(p.tiling), p, groups)
 }
+
+// ordinaryTilings is the few portable ones that can beat wgmma, on halves.
+func (f form) ordinaryTilings() []tiling {
+	return append(turned(f.turned().oneRow()), f.oneRow(), f.small(), f.tiled(32, 64, 4, 8, 32, cost{2, 27, 32, 3, 15}))
+}
+
+func tooSmallForWgmma(t engine.Target, g *gemm) bool {
+	return g.fastest(t, g.menu.ordinary).time < g.wgmmaTime(t)
+}
+
+func ordinaryPrograms(t engine.Target, k kind) []engine.Program {
+	return k.programs(menuOf(t, k.form).ordinary, k.portableProgram)
+}
+
+func onOrdinaryCores(c *engine.Call, g *gemm) { g.runPortable(c, g.menu.ordinary) }

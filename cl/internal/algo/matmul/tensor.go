@@ -8,93 +8,70 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
-const (
-	tensorTile  = 128 // the side of the part of the result that one group makes
-	tensorChunk = 16  // the bytes that the kernel copies at once, from an aligned address
+var tensorSource = engine.NewSource(files, "tensor.cl", engine.Constants{"CHUNK": chunkBytes})
 
-	// Below these, most of a tile would be padding.
-	minTensorSide   = 16
-	minTensorVolume = 64 * 64 * 64
-
-	longTensorDepth = 4096    // from here on it pays to share k among groups
-	maxTensorSide   = 1 << 30 // the kernel counts along a side in an int
-)
-
-var tensorSource = engine.NewSource(files, "tensor.cl", engine.Constants{"TILE": tensorTile, "CHUNK": tensorChunk})
-
-// A tensorProduct is a kind of product that has a program of its own for NVIDIA's tensor cores.
-type tensorProduct struct {
-	t                      dtype.Type
-	transposeA, transposeB bool
+func (f form) tensor(rows, columns, patchRows, patchColumns int, cost cost) tiling {
+	return f.tiling(tensorSource, rows, columns, 8, fmt.Sprintf("PATCH_ROWS=%d PATCH_COLUMNS=%d", patchRows, patchColumns), cost)
 }
 
-func (k kind) tensorProduct() tensorProduct { return tensorProduct{k.t, k.transposeA, k.transposeB} }
-
-func (p tensorProduct) program() engine.Program {
-	return engine.Program{
-		Source: tensorSource, T: p.t.Arithmetic(), U: p.t, Optional: true, Prober: p,
-		Macros: fmt.Sprintf("TRANSPOSE_A=%t TRANSPOSE_B=%t", p.transposeA, p.transposeB),
+// tensorTilings has a large tile, whose sums take 128 registers of each lane, and a small one.
+func (f form) tensorTilings() []tiling {
+	switch f.t {
+	case dtype.Float16:
+		return []tiling{f.tensor(128, 128, 64, 64, cost{2, 414, 64, 3, 10}), f.tensor(64, 64, 32, 32, cost{4, 250, 64, 3, 4})}
+	case dtype.Float32:
+		return []tiling{f.tensor(128, 128, 64, 64, cost{2, 192, 32, 3, 20}), f.tensor(64, 64, 32, 32, cost{4, 120, 32, 3, 8})}
 	}
+	return []tiling{f.tensor(128, 128, 64, 32, cost{1, 59, 16, 3, 0}), f.tensor(64, 64, 32, 32, cost{4, 55, 16, 3, 20})}
 }
 
 func hasTensorCores(t engine.Target, k kind) bool {
-	return t.NVIDIA >= 80 && (k.t != dtype.Float32 || k.tf32) && !k.noDepth
+	return t.NVIDIA >= 80 && (k.t != dtype.Float32 || k.precision == TF32) && !k.noDepth
 }
 
-// suitsTensorCores reports whether a product's sizes make them the faster strategy.
+// tensorTime is the estimate of a plan, with the copies that it needs.
+func (g *gemm) tensorTime(t engine.Target) float64 {
+	time := g.fastest(t, g.menu.tensor).time
+	for _, x := range [...]*matrices{&g.a, &g.b} {
+		if !x.inWholeChunks() {
+			time += launchTime + passTime(2*x.bytes())
+		}
+	}
+	return time
+}
+
+func (x *matrices) bytes() int { return x.Len() * x.Type.Size() }
+
 func suitsTensorCores(t engine.Target, g *gemm) bool {
-	if min(g.m, g.n, g.k) < minTensorSide || max(g.m, g.n, g.k) > maxTensorSide {
-		return false
-	}
-	// One group sums all of k, so a small result leaves most units idle. If k is long, the portable
-	// strategy, which shares it out, wins below this fraction of a tile for each unit.
-	share := 5
-	if g.t == dtype.Float16 {
-		share = 32
-	}
-	idle := g.batch*g.m*g.n < t.Units*tensorTile*tensorTile/share
-	return g.m*g.n >= engine.CeilDiv(minTensorVolume, g.k) && !(idle && g.k >= longTensorDepth)
+	return g.tensorTime(t) < g.fastest(t, g.menu.portable).time
 }
 
-func tensorPrograms(_ engine.Target, k kind) []engine.Program {
-	return append(k.batchPrograms(), k.tensorProduct().program(), elementwise.CopyProgram(k.t), elementwise.FillProgram(k.t))
+// tensorProgram is the program of a tiling of tensor.cl or of wgmma.cl.
+func (k *kind) tensorProgram(t *tiling) engine.Program {
+	p := k.program(t.source, t.macros)
+	p.Optional, p.Hopper, p.Prober = true, t.source == wgmmaSource, prober{k.form, k.then, t}
+	return p
+}
+
+func tensorPrograms(t engine.Target, k kind) []engine.Program {
+	return append(k.programs(menuOf(t, k.form).tensor, k.tensorProgram), elementwise.CopyProgram(k.t), elementwise.FillProgram(k.t))
 }
 
 func onTensorCores(c *engine.Call, g *gemm) {
-	if g.out.Len() > 0 {
-		launchTensorCores(c, c.Build(g.tensorProduct().program()).Kernel("multiply_tiles"), g)
+	if g.out.Len() == 0 {
+		return
 	}
+	p := g.fastest(c.Target, g.menu.tensor)
+	g.a, g.b = zeroPadded(c, g.a), zeroPadded(c, g.b)
+	g.run(c, g.tensorProgram(p.tiling), p, p.tasks())
 }
 
-func launchTensorCores(c *engine.Call, k *engine.Kernel, g *gemm) {
-	a, b := aligned(c, g.a), aligned(c, g.b)
-	batch := g.findBatch(c, a, b)
-	tiles := g.batch * engine.CeilDiv(g.m, tensorTile) * engine.CeilDiv(g.n, tensorTile)
-	alpha, beta := g.factors()
-	c.Launch(k, tiles, tiles, g.m, g.n, g.k, alpha, beta,
-		g.out.Mem, g.out.Offset, g.out.pitch, batch.outStep,
-		a.Mem, a.Offset, a.pitch, batch.aStep, b.Mem, b.Offset, b.pitch, batch.bStep, batch.starts)
-}
-
-// aligned returns x, or a copy padded with zeros if its lines are not whole chunks.
-func aligned(c *engine.Call, x matrices) matrices {
-	lines, perChunk := x.View, tensorChunk/x.Type.Size()
-	if x.transposed {
-		lines = lines.With(lines.Transpose())
-	}
-	last := lines.Rank() - 1
-	length := lines.Shape[last]
-	whole := length%perChunk == 0 && x.Offset%perChunk == 0
-	for axis := range last {
-		whole = whole && (lines.Shape[axis] == 1 || lines.Stride(axis)%perChunk == 0)
-	}
-	if whole {
+// zeroPadded returns x, or a copy whose lines are filled up with zeros to whole chunks.
+func zeroPadded(c *engine.Call, x matrices) matrices {
+	if x.inWholeChunks() {
 		return x
 	}
-
-	distinct, pitch := distinctMatrices(c, lines), engine.CeilDiv(length, perChunk)*perChunk
-	padded := c.Alloc(x.Type, engine.Resized(distinct.Shape, pitch, last)...)
-	elementwise.Assign(c, c.Slice(padded, last, 0, length), distinct)
-	elementwise.Fill(c, c.Slice(padded, last, length, pitch), 0)
-	return matrices{padded, x.transposed, pitch} // of its shape, only the batch is used from here on
+	x, padding := x.padded(c)
+	elementwise.Fill(c, padding, 0)
+	return x
 }

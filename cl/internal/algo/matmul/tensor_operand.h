@@ -3,16 +3,14 @@
 // Both operands go the same way. An element has a depth, which is its index along k, and a place
 // across, which is its row in a or its column in b. Memory holds lines, which run along either.
 //
-// It needs TILE, a slab's extent across, and THREADS, the size of a group.
+// It needs THREADS, the size of a group.
 #pragma once
 #include "tensor_ptx.h"
 
-#define SIZE (WIDTH(U) / 8)
-#define PER_CHUNK (CHUNK / SIZE)
 #define FRAGMENT 16                 // a fragment's extent across
 #define FRAGMENT_DEPTH (32 / SIZE)  // and in depth
 #define SLAB_DEPTH (2 * FRAGMENT_DEPTH)
-#define SLAB_BYTES (TILE * SLAB_DEPTH * SIZE)
+#define SLAB_BYTES(extent) ((extent)*SLAB_DEPTH * SIZE)
 #define BANK_BYTES 128  // of all the banks of local memory together
 
 // What the compiler knows of an operand.
@@ -21,7 +19,10 @@ typedef struct {
   bool left;  // whether it is a
 } Layout;
 
-INLINE int line_length(Layout l) { return l.deep ? SLAB_DEPTH : TILE; }
+// A slab's extent across.
+INLINE int extent_of(Layout l) { return l.left ? ROWS : COLUMNS; }
+
+INLINE int line_length(Layout l) { return l.deep ? SLAB_DEPTH : extent_of(l); }
 
 // Where an element is in its slab, in bytes. The chunks of a line are permuted, so that neither the
 // same chunk of eight lines nor the same two of four lines share a bank.
@@ -40,28 +41,26 @@ INLINE uint shifted(Layout l, uint offset, uint across, uint depth) {
 
 // A thread's share in copying slabs: one chunk of every few lines.
 typedef struct {
-  global const U* next;
+  global const ELEMENT* next;
   long pitch;                   // elements from a line to the next
   int across_left, depth_left;  // from next to the matrix's ends
   uint offset;                  // of next in its slab
 } Copier;
 
-// The slabs start at first across, in a matrix of this extent and depth k.
-INLINE Copier start_copier(Layout l, global const U* matrix, long pitch, int first, int extent,
-                           int k) {
+INLINE Copier start_copier(Layout l, const Operand* x, int k) {
   const uint thread = get_local_id(0), chunks = line_length(l) / PER_CHUNK;
   const int line = thread / chunks, position = thread % chunks * PER_CHUNK;
   const int across = l.deep ? line : position, depth = l.deep ? position : line;
-  matrix += line * pitch + position + (l.deep ? first * pitch : first);
-  return (Copier){matrix, pitch, extent - first - across, k - depth, slab_offset(l, across, depth)};
+  const long pitch = l.deep ? x->line_stride : x->depth_stride;
+  return (Copier){x->data + line * pitch + position, pitch, x->lines - across, k - depth, slab_offset(l, across, depth)};
 }
 
 // Starts to copy the next slab, with zeros for what lies outside the matrix.
 INLINE void copy_slab(Layout l, Copier* c, uint slab) {
   const int lines = THREADS * PER_CHUNK / line_length(l);
-  EACH_BELOW(pass, SLAB_BYTES / (THREADS * CHUNK)) {
+  EACH_BELOW(pass, SLAB_BYTES(extent_of(l)) / (THREADS * CHUNK)) {
     const int line = pass * lines, across = l.deep ? line : 0, depth = l.deep ? 0 : line;
-    start_copy(slab + shifted(l, c->offset, across, depth), c->next + line * c->pitch,
+    copy_chunk_or_zeros(slab + shifted(l, c->offset, across, depth), c->next + line * c->pitch,
                (across < c->across_left) & (depth < c->depth_left));
   }
   c->next += l.deep ? SLAB_DEPTH : SLAB_DEPTH * c->pitch;

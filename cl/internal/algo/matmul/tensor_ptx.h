@@ -2,16 +2,29 @@
 // by 32-bit addresses. Every lane of a warp must reach a warp_ function together. The host defines
 // CHUNK, the bytes of one copy.
 #pragma once
-#include "elements.h"
+#include "matmul.h"
 #include "ptx.h"
+
+#define SIZE (WIDTH(ELEMENT) / 8)
+#define PER_CHUNK (CHUNK / SIZE)
 
 // An array stays in registers only if its functions are inlined and its loops unrolled.
 #define EACH_BELOW(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
 INLINE uint local_address(local const void* p) { return (uint)(size_t)p; }
 
+// Starts to copy a chunk to local memory, if it is wanted.
+INLINE void copy_chunk_if(uint to, global const ELEMENT* from, bool wanted) {
+  asm volatile(
+      "{ .reg .pred wanted; setp.ne.u32 wanted, %2, 0;"
+      "  @wanted cp.async.cg.shared.global [%0], [%1], 16; }"
+      :
+      : "r"(to), "l"(from), "r"((uint)wanted)
+      : "memory");
+}
+
 // Starts to copy a chunk to local memory. One that is not present is not read, and becomes zeros.
-INLINE void start_copy(uint to, global const U* from, bool present) {
+INLINE void copy_chunk_or_zeros(uint to, global const ELEMENT* from, bool present) {
   asm volatile(
       "{ .reg .pred absent; setp.eq.u32 absent, %2, 0;"
       "  cp.async.cg.shared.global [%0], [%1], 16, absent; }"
@@ -19,6 +32,13 @@ INLINE void start_copy(uint to, global const U* from, bool present) {
       : "r"(to), "l"(from), "r"((uint)present)
       : "memory");
 }
+
+// The same for the first bytes of a chunk. The others are not read, and become zeros.
+INLINE void copy_bytes(uint to, global const ELEMENT* from, uint bytes) {
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" : : "r"(to), "l"(from), "r"(bytes) : "memory");
+}
+
+INLINE void await_copies(void) { asm volatile("cp.async.wait_all;" : : : "memory"); }
 
 // Makes one batch of the copies that this thread has started since the last.
 INLINE void close_batch(void) { asm volatile("cp.async.commit_group;" : : : "memory"); }
@@ -36,6 +56,38 @@ INLINE uint2 load_two_words(uint address) {
   uint x, y;
   asm volatile("ld.shared.v2.b32 {%0, %1}, [%2];" : "=r"(x), "=r"(y) : "r"(address) : "memory");
   return (uint2)(x, y);
+}
+
+#if WIDTH(T) == 32
+#define SUM_TYPE ".f32"
+#define SUM_REGISTER "f"
+#else
+#define SUM_TYPE ".f64"
+#define SUM_REGISTER "d"
+#endif
+
+INLINE T load_sum(uint address) {
+  T x;
+  asm volatile("ld.shared" SUM_TYPE " %0, [%1];" : "=" SUM_REGISTER(x) : "r"(address) : "memory");
+  return x;
+}
+
+INLINE T4 load_four_sums(uint address) {
+  T x, y, z, w;
+  asm volatile(
+#if WIDTH(T) == 32
+      "ld.shared.v4.f32 {%0, %1, %2, %3}, [%4];"
+#else
+      "ld.shared.v2.f64 {%0, %1}, [%4]; ld.shared.v2.f64 {%2, %3}, [%4 + 16];"
+#endif
+      : "=" SUM_REGISTER(x), "=" SUM_REGISTER(y), "=" SUM_REGISTER(z), "=" SUM_REGISTER(w)
+      : "r"(address)
+      : "memory");
+  return (T4)(x, y, z, w);
+}
+
+INLINE void store_two_sums(uint address, T x, T y) {
+  asm volatile("st.shared.v2" SUM_TYPE " [%0], {%1, %2};" : : "r"(address), SUM_REGISTER(x), SUM_REGISTER(y) : "memory");
 }
 
 // Loads four blocks of eight chunks, whose addresses the lanes give in order. From each block, a
@@ -74,8 +126,8 @@ INLINE uint round_to_tf32(uint bits) {
 // two adjacent sums of row lane / 4, and the two that are eight rows below.
 INLINE T4 warp_multiply_add(uint4 a, uint2 b, T4 sums) {
   T x = sums.x, y = sums.y, z = sums.z, w = sums.w;
-#if WIDTH(U) < 64
-#if WIDTH(U) == 16
+#if WIDTH(ELEMENT) < 64
+#if WIDTH(ELEMENT) == 16
 #define SHAPE_AND_TYPES "m16n8k16.row.col.f32.f16.f16.f32"
 #else
 #define SHAPE_AND_TYPES "m16n8k8.row.col.f32.tf32.tf32.f32"

@@ -38,3 +38,6 @@ void store_shared_word(global ulong* address, ulong word) {
 
 // Orders this work-item's accesses to global memory for all groups, which mem_fence need not.
 void device_fence(void) { asm volatile("fence.acq_rel.gpu;" : : : "memory"); }
+
+// A barrier for the lanes of one warp, which also orders their accesses to memory.
+void warp_barrier(void) { asm volatile("bar.warp.sync -1;" : : : "memory"); }

@@ -40,7 +40,7 @@ INLINE void accumulate(T sums[ROWS][TEAM_LINES], const Tile* tile, int first, in
 // lanes' sums are added.
 GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   local T shares[COLUMNS][LANES + 1];
-  const Tile tile = TILE_AT(get_group_id(0), ROWS, COLUMNS);
+  const Tile tile = TILE_AT(get_group_id(0));
   const int item = get_local_id(0), lane = item % LANES, first = item / LANES * TEAM_LINES;
   const int depth = first < tile.b.lines ? tile.depth : 0;
   T sums[ROWS][TEAM_LINES] = {{0}};
@@ -72,7 +72,7 @@ INLINE void accumulate(T4 sums[ROWS], const Operand* x, int step, T4 y) {
 // then their sums are added.
 GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   local T4 shares[ITEMS];
-  const Tile tile = TILE_AT(get_group_id(0), ROWS, COLUMNS);
+  const Tile tile = TILE_AT(get_group_id(0));
   const int item = get_local_id(0), first = item % LANES * 4, count = tile.b.lines - first;
   T4 sums[ROWS] = {0};
 

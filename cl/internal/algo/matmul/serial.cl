@@ -23,7 +23,7 @@
 #define THIN_DEPTH 1024
 
 // A vector from any address.
-#if WIDTH(U) == 16
+#if WIDTH(ELEMENT) == 16
 #define LOAD_VECTOR(p) VECTOR(vload_half, LANES)(0, p)
 #else
 typedef TV __attribute__((aligned(sizeof(T)))) Unaligned;
@@ -39,7 +39,7 @@ typedef struct {
 } Scratch;
 
 // Copies count neighbours to places that are stride apart.
-INLINE void spread(global T* to, int stride, global const U* from, int count) {
+INLINE void spread(global T* to, int stride, global const ELEMENT* from, int count) {
   int i = 0;
   if (stride == 1) {
     for (; i + LANES <= count; i += LANES) *(global TV*)(to + i) = LOAD_VECTOR(from + i);
@@ -119,7 +119,7 @@ INLINE T total_of(TV v) {
 INLINE void add_dots(global Scratch* s, Operand a, Operand b, int depth) {
   pack(s->a, THIN_DEPTH, 1, a, depth);
   for (int column = 0; column < b.lines; column++) {
-    global const U* y = b.data + column * b.line_stride;
+    global const ELEMENT* y = b.data + column * b.line_stride;
     for (int row = 0; row < a.lines; row++) {
       global const TV* x = s->a + row * THIN_DEPTH / LANES;
       TV lanes = 0;
@@ -134,7 +134,7 @@ INLINE void add_dots(global Scratch* s, Operand a, Operand b, int depth) {
 
 // Adds to each row of sums its multiples of count rows of b, from step on.
 INLINE void add_rows(global Scratch* s, int rows, Operand b, int step, int count) {
-  global const U* y = b.data + step * b.depth_stride;
+  global const ELEMENT* y = b.data + step * b.depth_stride;
   for (int row = 0; row < rows; row++) {
     global const T* x = (global const T*)s->a + row * THIN_DEPTH + step;
     int j = 0;
@@ -163,7 +163,7 @@ INLINE void add_multiples(global Scratch* s, Operand a, Operand b, int depth) {
 GROUP(ITEMS) multiply_tiles(PARAMETERS, global T* scratch) {
   FOR_EACH(task, tasks) {
     global Scratch* s = (global Scratch*)scratch + get_group_id(0);
-    Tile tile = TILE_AT(task, ROWS, COLUMNS);
+    Tile tile = TILE_AT(task);
     const int rows = tile.a.lines, columns = tile.b.lines;
     const bool thin = rows < PATCH_ROWS;
     for (int row = 0; row < round_up(rows, PATCH_ROWS); row++) {
@@ -184,7 +184,7 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS, global T* scratch) {
     }
     for (int row = 0; row < rows; row++) {
       for (int j = 0; j < columns; j += 4) {
-        write_up_to_4(&tile.out, row, j, ((global const T4*)s->sums[row])[j / 4], columns - j);
+        write_up_to_4(&tile.out, row, j, ((global const T4*)s->sums[row])[j / 4]);
       }
     }
   }

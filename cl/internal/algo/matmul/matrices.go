@@ -1,0 +1,96 @@
+package matmul
+
+import (
+	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+)
+
+// matrices is a batch of them, whose rows are contiguous, or whose columns are if it is transposed.
+// Of the view's shape, only the batch counts once the product's sizes are known.
+type matrices struct {
+	engine.View
+	transposed bool
+	pitch      int // from one contiguous line to the next
+}
+
+// describe reports whether the kernels can take v in place. A single row or column counts as not
+// transposed, and must be contiguous.
+func describe(v engine.View) (x matrices, ok bool) {
+	_, rows, columns := sizesOf(v)
+	down, across := v.Stride(v.Rank()-2), v.Stride(v.Rank()-1)
+	switch {
+	case v.Len() == 0:
+		return matrices{v, false, columns}, true
+	case rows == 1 || columns == 1:
+		return matrices{v, false, columns}, (rows == 1 || down == 1) && (columns == 1 || across == 1)
+	case across == 1:
+		return matrices{v, false, down}, down > 0
+	}
+	return matrices{v, true, across}, down == 1 && across > 0
+}
+
+// readable describes an operand, or a copy of it. Matrices that only repeat are copied once.
+func readable(c *engine.Call, v engine.View) matrices {
+	if x, ok := describe(v); ok {
+		return x
+	}
+	x, _ := describe(c.Broadcast(elementwise.Copy(c, distinctMatrices(c, v)), v.Shape))
+	return x
+}
+
+func distinctMatrices(c *engine.Call, v engine.View) engine.View {
+	for axis := range v.Rank() - 2 {
+		if v.Stride(axis) == 0 && v.Shape[axis] > 1 {
+			v = c.Slice(v, axis, 0, 1)
+		}
+	}
+	return v
+}
+
+// chunkBytes is what tensor-core kernels copy at once, from an aligned address.
+const chunkBytes = 16
+
+// lines is the view with its contiguous lines as rows.
+func (x matrices) lines() engine.View {
+	if x.transposed {
+		return x.With(x.Transpose())
+	}
+	return x.View
+}
+
+// lineLength is the elements of a contiguous line.
+func (x matrices) lineLength() int { return x.Shape[x.Rank()-1-engine.Bit(x.transposed)] }
+
+// startsOnChunks reports whether every contiguous line does.
+func (x matrices) startsOnChunks() bool {
+	distances, along := x.Offset, x.Rank()-1-engine.Bit(x.transposed)
+	for axis, size := range x.Shape {
+		if axis != along && size > 1 {
+			distances |= x.Stride(axis)
+		}
+	}
+	isColumn := x.lineLength() == 1 && x.Len() > 1 // its pitch of 1 does not tell where its lines start
+	return distances*x.Type.Size()%chunkBytes == 0 && !isColumn
+}
+
+// inWholeChunks reports whether every contiguous line also ends with one.
+func (x matrices) inWholeChunks() bool {
+	return x.startsOnChunks() && x.lineLength()*x.Type.Size()%chunkBytes == 0
+}
+
+// withRoom allocates matrices like v, whose rows have room for some copies of v's, each in whole
+// units of bytes.
+func withRoom(c *engine.Call, v engine.View, copies, unit int) engine.View {
+	last, perUnit := v.Rank()-1, unit/v.Type.Size()
+	return c.Alloc(v.Type, engine.Resized(v.Shape, copies*engine.CeilDiv(v.Shape[last], perUnit)*perUnit, last)...)
+}
+
+// padded is a copy of x whose lines start on chunks. It also returns the padding after them, which
+// is undefined.
+func (x matrices) padded(c *engine.Call) (copied matrices, padding engine.View) {
+	lines := distinctMatrices(c, x.lines())
+	room := withRoom(c, lines, 1, chunkBytes)
+	length, pitch := x.lineLength(), room.Shape[room.Rank()-1]
+	elementwise.Assign(c, c.Slice(room, -1, 0, length), lines)
+	return matrices{room, x.transposed, pitch}, c.Slice(room, -1, length, pitch)
+}

@@ -1,0 +1,98 @@
+package matmul
+
+import (
+	"math"
+
+	"github.com/clgo-dev/clgo/cl/internal/engine"
+)
+
+// A cost says how long a tiling's tasks take. The figures are fitted to an H100, and only their ratios matter.
+type cost struct {
+	resident int     // tasks that a compute unit runs at once
+	speed    float64 // TFLOP/s of the whole device, while all its tasks walk along k
+	setUp    float64 // a task's other work, as steps of k
+	start    float64 // µs of a task that is alone, apart from its steps
+	step     float64 // ns of each of its steps
+}
+
+const (
+	fittedUnits  = 132
+	launchTime   = 3.0   // µs
+	bytesPerTime = 2.5e6 // in a µs, of a pass over scratch memory
+)
+
+// A part of k is a multiple of minPart, which keeps it aligned, and is short enough for an int.
+const minPart, maxPart = 128, 1 << 30
+
+// A plan cuts a product into tasks: tiles, and parts of k that are chunk long.
+type plan struct {
+	*tiling
+	tiles, parts, chunk int
+	time                float64 // an estimate, in µs
+}
+
+func (p plan) tasks() int { return p.tiles * p.parts }
+
+// cut is the plan with at most so many parts, unless those would be too long.
+func (g *gemm) cut(t engine.Target, shape *tiling, tiles, parts int) plan {
+	chunk := min(max(engine.CeilDiv(g.k, parts*minPart), 1)*minPart, maxPart)
+	p := plan{tiling: shape, tiles: tiles, parts: max(engine.CeilDiv(g.k, chunk), 1), chunk: chunk}
+
+	// The busiest compute unit ends last. Either its arithmetic holds it up, or the delays of each task.
+	turns, steps := engine.CeilDiv(p.tasks(), t.Units), float64(min(chunk, g.k))
+	busy := float64(turns) * (steps + p.setUp) * float64(2*p.rows*p.columns*fittedUnits) / (p.speed * 1e6)
+	delayed := float64(engine.CeilDiv(turns, p.resident)) * steps * p.step / 1e3
+	p.time = p.start + max(busy, delayed)
+	if p.parts > 1 {
+		p.time += passTime(2 * p.parts * g.batch * g.m * g.n * g.sum().Size())
+	}
+	return p
+}
+
+// passTime is the µs of one more launch, which moves so many bytes.
+func passTime(bytes int) float64 { return launchTime + float64(bytes)/bytesPerTime }
+
+// fastest picks a tiling, and cuts k if that fills the device better.
+func (g *gemm) fastest(t engine.Target, shapes []tiling) plan {
+	if p, ok := g.tuned(t, shapes); ok { // TUNING
+		return p // TUNING
+	} // TUNING
+	best := plan{time: math.Inf(1)}
+	for i := range shapes {
+		shape := &shapes[i]
+		m, n := g.sides(shape)
+		if !shape.takes(m, n) {
+			continue
+		}
+		tiles := max(g.batch*engine.CeilDiv(m, shape.rows)*engine.CeilDiv(n, shape.columns), 1)
+		places := t.Units * shape.resident
+		for _, parts := range [...]int{1, t.Units / tiles, places / tiles, 2 * places / tiles} {
+			if parts > 0 {
+				best = faster(best, g.cut(t, shape, tiles, parts))
+			}
+			if g.k <= minPart || tiles > places {
+				break
+			}
+		}
+	}
+	return best
+}
+
+func faster(p, q plan) plan {
+	if q.time < p.time {
+		return q
+	}
+	return p
+}
+
+// takes reports whether a tiling may make a result of these sizes. The thin kernels read all of b for
+// each row of tiles, and the one for small matrices shares too little for a large one.
+func (t *tiling) takes(m, n int) bool {
+	switch t.source {
+	case thinSource:
+		return m <= t.rows
+	case smallSource:
+		return max(m, n) <= mostSmallSide
+	}
+	return true
+}

@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+
+	"github.com/clgo-dev/clgo/cl"
+	"github.com/clgo-dev/clgo/cl/internal/bridge"
+)
+
+// NVIDIA's OpenCL compiles for the target sm_90, which refuses Hopper's own instructions, and no
+// option changes that. But its binary is PTX, which is text. So a kernel writes those instructions
+// as comments, with headers/hopper.h, and they are uncovered here.
+
+// IsHopper reports whether the device can run a program that is marked as Hopper's. Later chips cannot.
+func (t Target) IsHopper() bool { return t.NVIDIA == 90 }
+
+const hopperMark = "//hopper "
+
+var (
+	ptxTarget    = regexp.MustCompile(`(?m)^\.target sm_90\b`)
+	ptxGroupSize = regexp.MustCompile(`(?m)^\s*\.reqntid\b`)
+)
+
+func forHopper() cl.BuildOption {
+	return bridge.WithRewrite(bridge.Rewrite{Name: "hopper 1", Apply: RewriteForHopper}).(cl.BuildOption)
+}
+
+// RewriteForHopper turns PTX for sm_90 into PTX for sm_90a, with the marked comments as code.
+func RewriteForHopper(ptx []byte) ([]byte, error) {
+	switch {
+	case len(ptxTarget.FindAll(ptx, 2)) != 1:
+		return nil, errors.New("it is not PTX for sm_90")
+	case !bytes.Contains(ptx, []byte(hopperMark)):
+		return nil, errors.New("the compiler has dropped the comments that hold Hopper's instructions")
+	case !ptxGroupSize.Match(ptx):
+		return nil, errors.New("no kernel in it has a fixed group size")
+	}
+	ptx = ptxTarget.ReplaceAll(ptx, []byte(".target sm_90a"))
+	// A group that has a compute unit to itself gets all its registers, which setmaxnreg then deals out.
+	ptx = ptxGroupSize.ReplaceAll(ptx, []byte(".minnctapersm 1\n.reqntid"))
+	return bytes.ReplaceAll(ptx, []byte(hopperMark), nil), nil
+}
