@@ -56,5 +56,5 @@ func besideCLBlast(s *array.Scope, work string, seconds float64, n int) {
 			log.Fatalf("CLBlast failed with status %d", status)
 		}
 		return nothing{}
-	}), asFlops(n, n, n))
+	}), asRate(cube(n).operations()))
 }

@@ -33,7 +33,7 @@ func main() {
 		names = slices.Sorted(maps.Keys(suites))
 	}
 	device := must(cl.FindDevice(""))
-	deviceName = device.Name()
+	deviceName, onGPU = device.Name(), device.Type()&cl.DeviceTypeGPU != 0
 	fmt.Printf("\n%s, driver %s\n\n| Work | clgo | Peer | Peer's | Speed ratio |\n|---|---|---|---|---|\n",
 		deviceName, device.DriverVersion())
 	plainOpen(device, emptyKernel)

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"time"
 
 	"github.com/x448/float16"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -15,18 +14,13 @@ import (
 )
 
 func init() {
-	suites["matmul"] = benchMatMul
-	suites["gonum"] = benchGonum
-}
-
-func asFlops(m, n, k int) unit {
-	return func(seconds float64) string {
-		rate := 2 * float64(m) * float64(n) * float64(k) / seconds
-		if rate < 1e12 {
-			return fmt.Sprintf("%.3g GFLOP/s", rate/1e9)
-		}
-		return fmt.Sprintf("%.3g TFLOP/s", rate/1e12)
+	suites["matmul"] = func(d *cl.Device) {
+		sweep(d, productCases(d), false)
+		benchCLBlast(d)
+		benchSearch(d)
 	}
+	suites["search"] = benchSearch
+	suites["gonum"] = benchGonum
 }
 
 func randomMatrix[T array.Float](s *array.Scope, rows, columns int) *array.Array[T] {
@@ -37,49 +31,43 @@ func randomMatrix[T array.Float](s *array.Scope, rows, columns int) *array.Array
 	return array.Convert[T](s, centred)
 }
 
-// A GPU that has been busy with products lowers its clock, to stay within its power limit. So both
-// sides start from a rest: peers.py has the same one.
-const rest = time.Second
-
-func timeProduct[T array.Float](s *array.Scope, m, n, k int, opts ...array.OpOption) float64 {
-	a, b := randomMatrix[T](s, m, k), randomMatrix[T](s, k, n)
-	product := func() releaser { return array.MatMul(s, a, b, opts...) }
-	product().Release()
-	check(s.Wait())
-	time.Sleep(rest)
-	return timeOperation(s, product)
-}
-
-func benchMatMul(d *cl.Device) {
+// benchCLBlast times a square product of float32.
+func benchCLBlast(d *cl.Device) {
 	s, end := beginScope(d)
 	defer end()
-	if d.Type()&cl.DeviceTypeGPU == 0 {
-		const n = 1024
-		seconds := timeProduct[float32](s, n, n, n)
-		reportBeside("MatMul 1024³ float32", seconds, asFlops(n, n, n), "OpenBLAS", "matmul", n)
-		besideCLBlast(s, "MatMul 1024³ float32", seconds, n)
+	n := 1024
+	if onGPU {
+		n = 4096
+	}
+	c := products[float32]("float32", nil, cube(n))[0]
+	seconds, _ := c.measure(s)
+	besideCLBlast(s, c.name, seconds, n)
+}
+
+// benchSearch finds the ten best of many vectors for each query, as examples/search does.
+func benchSearch(d *cl.Device) {
+	if !onGPU {
 		return
 	}
-	const n = 4096
-	flops, single := asFlops(n, n, n), timeProduct[float32](s, n, n, n)
-	reportBeside("MatMul 4096³ float32", single, flops, "cuBLAS", "matmul", n)
-	besideCLBlast(s, "MatMul 4096³ float32", single, n)
-	reportBeside("MatMul 4096³ TF32", timeProduct[float32](s, n, n, n, array.TF32()), flops, "cuBLAS", "matmul-tf32", n)
-	reportBeside("MatMul 4096³ float16", timeProduct[float16.Float16](s, n, n, n), flops, "cuBLAS", "matmul-float16", n)
-	reportBeside("MatMul 4096³ float64", timeProduct[float64](s, n, n, n), flops, "cuBLAS", "matmul-float64", n)
-	// Scaled to the work of 4096³, so that the two rates compare.
-	awkward := timeProduct[float32](s, 4001, 3999, 4003) * n * n * n / (4001 * 3999 * 4003)
-	report("MatMul 4001×3999×4003 float32", awkward, "clgo at 4096³", single, flops)
+	s, end := beginScope(d)
+	defer end()
+	timeSearch[float16.Float16](s, "float16", 1, 64, 1024)
+	timeSearch[float32](s, "float32", 1, 64)
+}
 
+func timeSearch[T array.Float](s *array.Scope, elementType string, counts ...int) {
 	const rows, dim = 1 << 20, 768
-	vectors := randomMatrix[float32](s, rows, dim)
-	for _, count := range []int{1, 64} {
-		queries := randomMatrix[float32](s, count, dim)
-		reportBeside(fmt.Sprintf("Top-10 of 2^20 × 768, batch of %d", count), timeOperation(s, func() releaser {
-			scores := array.MatMul(s, queries, vectors.T())
-			defer scores.Release()
-			return topK(s, scores, 10)
-		}), asTime, "PyTorch", "search", rows, dim, count)
+	vectors := randomMatrix[T](s, rows, dim)
+	defer vectors.Release()
+	for _, count := range counts {
+		queries := randomMatrix[T](s, count, dim)
+		seconds := timeOperation(s, func() releaser {
+			scores, best := array.MatMulTopK[float32](s, queries, vectors.T(), 10)
+			scores.Release()
+			return best
+		})
+		work := fmt.Sprintf("Top-10 of 2^20 × 768 in %s, batch of %d", elementType, count)
+		reportBeside(work, seconds, asTime, "PyTorch", "search-"+elementType, rows, dim, count)
 	}
 }
 

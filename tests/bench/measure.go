@@ -8,7 +8,10 @@ import (
 	"time"
 )
 
-var deviceName string
+var (
+	deviceName string
+	onGPU      bool
+)
 
 // medians times each piece of work in turn, rounds times after a warm-up, so that all of them see
 // the same state of the machine. It returns the median seconds of each.
@@ -56,6 +59,16 @@ func asTime(seconds float64) string {
 
 func asBandwidth(bytes int) unit {
 	return func(seconds float64) string { return fmt.Sprintf("%.4g GB/s", float64(bytes)/seconds/1e9) }
+}
+
+func asRate(operations float64) unit {
+	return func(seconds float64) string {
+		rate := operations / seconds
+		if rate < 1e12 {
+			return fmt.Sprintf("%.3g GFLOP/s", rate/1e9)
+		}
+		return fmt.Sprintf("%.3g TFLOP/s", rate/1e12)
+	}
 }
 
 // ratio is above one if clgo is faster.

@@ -29,6 +29,8 @@ type request struct {
 	Sizes   []int   `json:"sizes,omitempty"`
 	Code    string  `json:"code,omitempty"`
 	Inputs  []input `json:"inputs,omitempty"`
+	TF32    bool    `json:"tf32"`
+	Rest    float64 `json:"rest"` // the seconds between a first call and those that are timed
 }
 
 // A peer is a running peers.py.

@@ -32,16 +32,12 @@ def skewed(n: int, groups: int, percent: int) -> Any:
 def pytorch(work: str, n: int, *more: int) -> Prepared:
     import torch
 
-    torch.backends.cuda.matmul.allow_tf32 = work == "matmul-tf32"
-    if work.startswith("matmul"):
-        kind = {"matmul-float16": torch.half, "matmul-float64": torch.double}.get(work, torch.float)
-        a, b = (torch.rand(n, n, device="cuda").sub(0.5).to(kind) for _ in range(2))
-        torch.matmul(a, b)
-        torch.cuda.synchronize()
-        time.sleep(1)  # the rest of matmul.go
-        return lambda: a @ b, torch.cuda.synchronize
-    if work == "search":
-        vectors, queries = (torch.rand(rows, more[0], device="cuda") for rows in (n, more[1]))
+    torch.backends.cuda.matmul.allow_tf32 = False
+    if work.startswith("search"):
+        kind = getattr(torch, work.removeprefix("search-"))
+        vectors, queries = (
+            torch.rand(rows, more[0], device="cuda").sub(0.5).to(kind) for rows in (n, more[1])
+        )
         return lambda: torch.topk(queries @ vectors.T, 10), torch.cuda.synchronize
     if work in ("scatter-add", "segment-sum"):
         width, groups, percent = more
@@ -114,13 +110,6 @@ def pyopencl(work: str, n: int) -> Prepared:
     return makers[work](), queue.finish
 
 
-def openblas(work: str, n: int) -> Prepared:
-    import numpy as np
-
-    a, b = (np.random.default_rng(seed).random((n, n), dtype=np.float32) for seed in (1, 2))
-    return {"matmul": lambda: a @ b}[work], no_wait
-
-
 def numpy(work: str, n: int, width: int, groups: int, percent: int) -> Prepared:
     import numpy as np
 
@@ -137,11 +126,12 @@ def numpy(work: str, n: int, width: int, groups: int, percent: int) -> Prepared:
 def random_input(lib: Any, spec: dict[str, Any]) -> Any:
     """The array that sweep_inputs.go describes."""
     kind = getattr(lib, spec["type"])
+    shift = 0.5 if spec["centred"] else 0
     if lib.__name__ == "torch":
-        values = lib.rand(spec["shape"], device="cuda") * spec["bound"]
+        values = (lib.rand(spec["shape"], device="cuda") - shift) * spec["bound"]
         values = values.sort().values if spec["sorted"] else values
         return (values.floor() if spec["bound"] > 1 else values).to(kind)
-    values = lib.random.default_rng().random(spec["shape"], "f4") * spec["bound"]
+    values = (lib.random.default_rng().random(spec["shape"], "f4") - shift) * spec["bound"]
     values = lib.sort(values) if spec["sorted"] else values
     return (lib.floor(values) if spec["bound"] > 1 else values).astype(kind)
 
@@ -156,12 +146,13 @@ def top(a: Any, k: int) -> tuple[Any, Any]:
     return np.take_along_axis(values, order, -1), np.take_along_axis(columns, order, -1)
 
 
-def line_of_code(library: str, code: str, inputs: list[dict[str, Any]]) -> Prepared:
+def line_of_code(library: str, code: str, inputs: list[dict[str, Any]], tf32: bool) -> Prepared:
     """A case of the sweep."""
     wait: Work
     if library == "PyTorch":
         import torch
 
+        torch.backends.cuda.matmul.allow_tf32 = tf32
         names, wait = {"lib": torch}, torch.cuda.synchronize
     else:
         import numpy as np
@@ -173,7 +164,7 @@ def line_of_code(library: str, code: str, inputs: list[dict[str, Any]]) -> Prepa
     return eval("lambda: " + code, names), wait
 
 
-def seconds(call: Work, wait: Work) -> float:
+def seconds(call: Work, wait: Work, rest: float) -> float:
     """Times batches of about 20 ms, as the Go side does."""
 
     def batch(count: int) -> float:
@@ -183,7 +174,9 @@ def seconds(call: Work, wait: Work) -> float:
         wait()
         return (time.perf_counter() - start) / count
 
-    batch(2)
+    batch(1)
+    time.sleep(rest)
+    batch(1)
     once = batch(1)
     count, rounds = max(int(0.02 / once), 1), 3 if once > 0.2 else 7
     return statistics.median(batch(count) for _ in range(rounds))
@@ -192,8 +185,6 @@ def seconds(call: Work, wait: Work) -> float:
 def main() -> None:
     libraries: dict[str, Callable[..., Prepared]] = {
         "PyTorch": pytorch,
-        "cuBLAS": pytorch,
-        "OpenBLAS": openblas,
         "NumPy": numpy,
         "CuPy": cupy,
         "PyOpenCL": pyopencl,
@@ -203,10 +194,11 @@ def main() -> None:
         library = request["library"]
         try:
             if "code" in request:
-                call, wait = line_of_code(library, request["code"], request.get("inputs", []))
+                inputs = request.get("inputs", [])
+                call, wait = line_of_code(library, request["code"], inputs, request["tf32"])
             else:
                 call, wait = libraries[library](request["work"], *request["sizes"])
-            print(seconds(call, wait), flush=True)
+            print(seconds(call, wait, request["rest"]), flush=True)
         except (ImportError, KeyError):
             print("missing", flush=True)
 

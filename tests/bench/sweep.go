@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/array"
@@ -15,8 +16,12 @@ import (
 )
 
 func init() {
-	suites["sweep"] = func(d *cl.Device) { sweep(d, sweepCases()) }
-	suites["math"] = func(d *cl.Device) { sweep(d, mathCases()) }
+	suites["sweep"] = func(d *cl.Device) {
+		sweep(d, sweepCases(), *portable)
+		sweep(d, productCases(d), false)
+	}
+	suites["products"] = func(d *cl.Device) { sweep(d, productCases(d), false) }
+	suites["math"] = func(d *cl.Device) { sweep(d, mathCases(), *portable) }
 }
 
 var (
@@ -33,6 +38,9 @@ type sweepCase struct {
 	ours   func(s *array.Scope, in operands) result
 	// These call the inputs a, b and c. lib is torch or numpy, and only a difference needs the second.
 	torch, numpy string
+
+	operations float64 // of a product, whose rate is shown
+	tf32       bool    // whether PyTorch may use that
 }
 
 // A result is an array of any type. It is nil if the operation has none.
@@ -49,11 +57,10 @@ type lane struct {
 }
 
 // sweep times some cases beside PyTorch on a GPU, and beside NumPy on a CPU.
-func sweep(d *cl.Device, cases []sweepCase) {
+func sweep(d *cl.Device, cases []sweepCase, alsoPortably bool) {
 	wanted := must(regexp.Compile(*casePattern))
-	onGPU := d.Type()&cl.DeviceTypeGPU != 0
 	lanes := []*lane{{}}
-	if *portable && strings.HasPrefix(d.Platform().Name(), "NVIDIA") {
+	if alsoPortably && strings.HasPrefix(d.Platform().Name(), "NVIDIA") {
 		lanes = append(lanes, &lane{suffix: ", portable"})
 	}
 	for i, l := range lanes {
@@ -71,10 +78,13 @@ func sweep(d *cl.Device, cases []sweepCase) {
 		if !wanted.MatchString(c.name) {
 			continue
 		}
-		library, peerSeconds, hasPeer := c.timePeer(onGPU)
+		library, peerSeconds, hasPeer := c.timePeer()
 		for _, l := range lanes {
 			seconds, bytes := c.measure(l.scope)
 			work := fmt.Sprintf("%s%s (%.0f%% of a copy's bandwidth)", c.name, l.suffix, 100*float64(bytes)/seconds/bandwidth)
+			if c.operations > 0 {
+				work = fmt.Sprintf("%s (%s)", c.name, asRate(c.operations)(seconds))
+			}
 			if !hasPeer {
 				reportAlone(work, seconds, asTime)
 				continue
@@ -99,15 +109,26 @@ func (c sweepCase) measure(s *array.Scope) (seconds float64, bytes int) {
 	first := c.ours(s, in)
 	bytes += bytesOf(first)
 	first.Release()
+	check(s.Wait())
+	time.Sleep(c.rest())
 	return timeOperation(s, func() releaser { return c.ours(s, in) }), bytes
 }
 
-func (c sweepCase) timePeer(onGPU bool) (library string, seconds float64, ok bool) {
+// rest is how long each side waits before it is timed. A GPU that has been busy with large products
+// lowers its clock, to stay within its power limit. On a CPU, OpenBLAS's threads spin for a while.
+func (c sweepCase) rest() time.Duration {
+	if c.operations > 1e10 || c.operations > 0 && !onGPU {
+		return 300 * time.Millisecond
+	}
+	return 0
+}
+
+func (c sweepCase) timePeer() (library string, seconds float64, ok bool) {
 	library, interpreter, code := "PyTorch", *python, c.torch
 	if !onGPU {
 		library, interpreter, code = "NumPy", cmp.Or(*numpyPython, *python), cmp.Or(c.numpy, c.torch)
 	}
-	seconds, ok = askPeer(interpreter, request{Library: library, Code: code, Inputs: c.inputs})
+	seconds, ok = askPeer(interpreter, request{Library: library, Code: code, Inputs: c.inputs, TF32: c.tf32, Rest: c.rest().Seconds()})
 	return library, seconds, ok
 }
 

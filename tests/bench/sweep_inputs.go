@@ -16,6 +16,8 @@ type input struct {
 	Shape  []int  `json:"shape"`
 	Bound  int    `json:"bound"` // the values are uniform from 0 up to this
 	Sorted bool   `json:"sorted"`
+	// Centred floats have half the bound taken off.
+	Centred bool `json:"centred"`
 }
 
 func floats(shape ...int) input             { return input{Type: "float32", Shape: shape, Bound: 1} }
@@ -37,6 +39,10 @@ var scaled = array.Define[float32]("u, bound", "u * bound")
 func (in input) make(s *array.Scope, seed array.Seed) result {
 	u := array.Uniform[float32](s, seed, in.Shape...)
 	defer u.Release()
+	if in.Centred {
+		u = array.Sub(s, u, 0.5)
+		defer u.Release()
+	}
 	if in.Sorted {
 		u = array.Sort(s, u)
 		defer u.Release()
