@@ -54,9 +54,6 @@ func passTime(bytes int) float64 { return launchTime + float64(bytes)/bytesPerTi
 
 // fastest picks a tiling, and cuts k if that fills the device better.
 func (g *gemm) fastest(t engine.Target, shapes []tiling) plan {
-	if p, ok := g.tuned(t, shapes); ok { // TUNING
-		return p // TUNING
-	} // TUNING
 	best := plan{time: math.Inf(1)}
 	for i := range shapes {
 		shape := &shapes[i]
