@@ -1,4 +1,5 @@
-// Search serves exact top-k cosine search over HTTP.
+// Search serves exact top-k cosine search over HTTP. With -float16 it searches rounded vectors, in
+// half the memory.
 //
 //	POST /search   {"vector": [...], "k": 10}
 //	GET  /healthz
@@ -28,6 +29,7 @@ var (
 	rows    = flag.Int("rows", 100000, "how many random vectors")
 	dim     = flag.Int("dim", 768, "the length of random vectors")
 	seed    = flag.Uint64("seed", 1, "the seed of random vectors")
+	halves  = flag.Bool("float16", false, "hold the vectors in float16, which halves their memory and moves a score by at most about 0.001")
 	devices = flag.String("devices", "", "devices to shard over, such as 0:0,0:1; the default is the best one")
 	timeout = flag.Duration("timeout", time.Second, "each query's deadline")
 	backlog = flag.Int("backlog", 256, "the most queries that may wait; fewer do if they would miss the deadline, and the rest get a 503")
@@ -53,8 +55,12 @@ func load(ctx context.Context) (*index, error) {
 		}
 		chosen = append(chosen, device{d, d.GlobalMemSize(), d.MaxMemAllocSize()})
 	}
+	f := asFloat32
+	if *halves {
+		f = asFloat16
+	}
 	if *file == "" {
-		return newIndex(ctx, chosen, vectors.RandomSource{Seed: *seed, Rows: *rows, Dim: *dim})
+		return newIndex(ctx, chosen, f, vectors.RandomSource{Seed: *seed, Rows: *rows, Dim: *dim})
 	}
 	opened, err := os.Open(*file)
 	if err != nil {
@@ -65,7 +71,7 @@ func load(ctx context.Context) (*index, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newIndex(ctx, chosen, source)
+	return newIndex(ctx, chosen, f, source)
 }
 
 func run() error {

@@ -2,7 +2,8 @@ package main
 
 import "time"
 
-// maxBatch is the most queries in one product. More would gain little speed.
+// maxBatch is the most queries in one product. A CPU gains little from more, and a GPU already
+// answers batches of this size about as fast as its host can decode them.
 const maxBatch = 64
 
 // A pace works out how much work can end in time, from how long batches have taken. It reads no

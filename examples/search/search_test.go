@@ -25,7 +25,7 @@ import (
 // newBatcher shards the source in three on one device. It is not running yet.
 func newBatcher(t *testing.T, source vectors.Source, backlog int) *batcher {
 	d := smallDevice(1 << 27)
-	x := check.Must(newIndex(t.Context(), []device{d, d, d}, source))
+	x := check.Must(newIndex(t.Context(), []device{d, d, d}, asFloat32, source))
 	return &batcher{index: x, timeout: time.Hour, queue: newQueue(backlog, pace{timeout: time.Hour})}
 }
 

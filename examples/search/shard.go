@@ -15,15 +15,15 @@ type shard struct {
 	blocks  []block
 }
 
-// A block is the rows in one buffer. A search makes the scores of one block at a time.
+// A block is the rows in one buffer.
 type block struct {
-	vectors     *cl.Buffer[float32]
+	vectors     matrix
 	first, rows int
 }
 
-// newShard copies the rows from first up to end to a device, in blocks of at most blockRows.
-func newShard(ctx context.Context, device *cl.Device, source vectors.Source, first, end, blockRows int) (*shard, error) {
-	c, err := cl.NewContext([]*cl.Device{device})
+// newShard copies the rows from first up to end to a device, in as few blocks as it allows.
+func newShard(ctx context.Context, d device, f format, source vectors.Source, first, end int) (*shard, error) {
+	c, err := cl.NewContext([]*cl.Device{d.Device})
 	if err != nil {
 		return nil, err
 	}
@@ -31,33 +31,37 @@ func newShard(ctx context.Context, device *cl.Device, source vectors.Source, fir
 	if err != nil {
 		return nil, err
 	}
-	q, err := c.CreateCommandQueue(device, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer q.Release()
 	sh := &shard{context: c, engine: engine}
-	for ; first < end; first += blockRows {
-		b, err := newBlock(ctx, q, source, first, min(blockRows, end-first))
+	_, dim := source.Shape()
+	for first < end {
+		rows := min(d.blockRows(f, dim), end-first)
+		b, err := sh.newBlock(ctx, f, source, first, rows)
 		if err != nil {
 			return nil, err
 		}
 		sh.blocks = append(sh.blocks, b)
+		first += rows
 	}
 	return sh, nil
 }
 
-// newBlock fills a buffer a piece at a time, so the host never holds a copy of it.
-func newBlock(ctx context.Context, q *cl.CommandQueue, source vectors.Source, first, rows int) (block, error) {
+// newBlock fills a buffer a piece at a time, so neither the host nor the device holds a copy of it.
+func (sh *shard) newBlock(ctx context.Context, f format, source vectors.Source, first, rows int) (block, error) {
 	_, dim := source.Shape()
-	buffer, err := cl.NewBuffer[float32](q.Context(), rows*dim)
+	m, err := f.newMatrix(sh.context, rows, dim)
 	if err != nil {
 		return block{}, err
 	}
 	err = vectors.Stream(source, first, first+rows, func(row int, piece vectors.Set) error {
-		return buffer.Write(ctx, q, (row-first)*dim, piece.Data)
+		s, err := sh.engine.Begin(ctx)
+		if err != nil {
+			return err
+		}
+		defer s.End()
+		m.write(s, row-first, piece)
+		return s.Wait()
 	})
-	return block{buffer, first, rows}, err
+	return block{m, first, rows}, err
 }
 
 // search returns the shard's k best matches for each query.
@@ -87,9 +91,7 @@ func (sh *shard) search(ctx context.Context, queries vectors.Set, k int) ([][]ve
 
 // search returns the k best scores for one query after another, and their rows within the block.
 func (b block) search(s *array.Scope, queries *array.Array[float32], k int) ([]float32, []int32, error) {
-	all := array.MatMul(s, queries, array.FromBuffer(s, b.vectors, b.rows, -1).T())
-	defer all.Release() // the next block reuses its memory
-	best, where := array.TopK(s, all, k)
+	best, where := b.vectors.best(s, queries, k)
 	defer best.Release()
 	defer where.Release()
 	scores, _ := best.Read(s) // the second Read reports a failure of either

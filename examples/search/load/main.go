@@ -1,5 +1,5 @@
 // Load measures a search service on this machine that serves random vectors, and checks a sample of
-// its answers against brute force. Give it the service's -rows, -dim and -seed.
+// its answers against brute force. Give it the service's -rows, -dim, -seed and -float16.
 //
 // It counts good answers, refusals (503) and timeouts (504) apart. Any other status ends the run.
 package main
@@ -34,6 +34,7 @@ var (
 	rows      = flag.Int("rows", 100000, "the service's -rows")
 	dim       = flag.Int("dim", 768, "the service's -dim")
 	seed      = flag.Uint64("seed", 1, "the service's -seed")
+	halves    = flag.Bool("float16", false, "the service's -float16; -check then allows for its rounding")
 	clients   = flag.Int("clients", 64, "how many clients, each with one query at a time")
 	duration  = flag.Duration("for", 5*time.Second, "how long to run")
 	sample    = flag.Int("check", 8, "how many clients' last answers to check")
@@ -137,9 +138,22 @@ func verify(all []*client) error {
 	if len(answers) == 0 {
 		return errors.New("no query was answered")
 	}
-	if err := vectors.Verify(vectors.RandomSource{Seed: *seed, Rows: *rows, Dim: *dim}, answers...); err != nil {
+	source := vectors.RandomSource{Seed: *seed, Rows: *rows, Dim: *dim}
+	if err := compare(source, answers, *halves); err != nil {
 		return err
 	}
 	fmt.Println(len(answers), "answers agree with brute force")
 	return nil
+}
+
+// compare checks answers against brute force, and says if they only need -float16 to pass.
+func compare(source vectors.Source, answers []vectors.Answer, halves bool) error {
+	if halves {
+		return vectors.VerifyFloat16(source, answers...)
+	}
+	err := vectors.Verify(source, answers...)
+	if err != nil && vectors.VerifyFloat16(source, answers...) == nil {
+		return fmt.Errorf("%w\nthe answers are right to float16's precision; if the service has -float16, pass it here too", err)
+	}
+	return err
 }

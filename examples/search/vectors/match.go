@@ -29,6 +29,38 @@ type Answer struct {
 // Verify checks answers against brute force, in one pass over the source. Near ties may come in any
 // order.
 func Verify(source Source, answers ...Answer) error {
+	return verify(source, answers, func(a Answer, best []Match) error {
+		return a.compare(source, best, float32Tolerance)
+	})
+}
+
+// VerifyFloat16 is [Verify] for a service that rounds the vectors and the queries to float16. It
+// allows each score the error that this can cause, 2^-10 + (dim+4) × 2^-22.
+func VerifyFloat16(source Source, answers ...Answer) error {
+	_, dim := source.Shape()
+	tolerance := float16Tolerance(dim)
+	return verify(source, answers, func(a Answer, best []Match) error {
+		if err := a.compare(source, best, tolerance); err != nil {
+			return err
+		}
+		return a.checkRanking(best, tolerance)
+	})
+}
+
+const float32Tolerance = 1e-6
+
+// float16Tolerance bounds the error in the dot product of two unit vectors, when both are rounded to
+// float16 and the sum is taken in float32.
+//
+// Rounding moves an element by at most 2^-11 of itself, or by 2^-25 if it is subnormal. So it moves a
+// vector by at most e = 2^-11 + 2^-25 × √dim, and the dot product by at most 2e + e². The products of
+// the elements are exact in float32, and each addition loses at most 2^-23, even if it truncates as
+// tensor cores do. The second term covers all of this but the 2^-10, and float32's own rounding of
+// the vectors too.
+func float16Tolerance(dim int) float64 { return 0x1p-10 + float64(dim+4)*0x1p-22 }
+
+// verify finds the best matches for each answer's query, and lets judge compare the two.
+func verify(source Source, answers []Answer, judge func(a Answer, best []Match) error) error {
 	rows, _ := source.Shape()
 	best := make([][]Match, len(answers))
 	err := Stream(source, 0, rows, func(first int, piece Set) error {
@@ -44,15 +76,16 @@ func Verify(source Source, answers ...Answer) error {
 		return err
 	}
 	for i, answer := range answers {
-		if err := answer.compare(source, best[i]); err != nil {
+		if err := judge(answer, best[i]); err != nil {
 			return fmt.Errorf("%w: got %v; brute force gives %v", err, answer.Matches, best[i])
 		}
 	}
 	return nil
 }
 
-// compare checks that a has the best scores, and that each belongs to the row that a names.
-func (a Answer) compare(source Source, best []Match) error {
+// compare checks that a has the best scores, and that each belongs to the row that a names. If no
+// score is off by the tolerance, then neither is the best, the second best, and so on.
+func (a Answer) compare(source Source, best []Match, tolerance float64) error {
 	if len(a.Matches) != len(best) {
 		return fmt.Errorf("%d matches are due", len(best))
 	}
@@ -67,14 +100,34 @@ func (a Answer) compare(source Source, best []Match) error {
 		if err := source.Read(match.Index, row); err != nil {
 			return err
 		}
-		if !near(match.Score, best[i].Score) || !near(match.Score, dot(a.Query, row.Data)) {
+		if !near(match.Score, best[i].Score, tolerance) || !near(match.Score, dot(a.Query, row.Data), tolerance) {
 			return fmt.Errorf("match %d is wrong", i)
 		}
 	}
 	return nil
 }
 
-func near(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-6 }
+// checkRanking finds what a wide tolerance hides from compare among close scores: matches out of
+// order, and a missing row that must have beaten the last match.
+func (a Answer) checkRanking(best []Match, tolerance float64) error {
+	given := map[int]bool{}
+	last := math.Inf(1)
+	for i, match := range a.Matches {
+		if float64(match.Score) > last {
+			return fmt.Errorf("match %d is out of order", i)
+		}
+		given[match.Index] = true
+		last = float64(match.Score)
+	}
+	for _, match := range best {
+		if !given[match.Index] && float64(match.Score) > last+tolerance {
+			return fmt.Errorf("row %d is missing", match.Index)
+		}
+	}
+	return nil
+}
+
+func near(a, b float32, tolerance float64) bool { return math.Abs(float64(a-b)) < tolerance }
 
 func dot(a, b []float32) float32 {
 	var sum float64

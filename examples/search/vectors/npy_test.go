@@ -208,7 +208,7 @@ func FuzzFile(f *testing.F) {
 			t.Fatalf("%d bytes gave %d elements", len(file), len(set.Data))
 		}
 		for row := range set.Rows {
-			if square := dot(set.Row(row), set.Row(row)); !near(square, 1) {
+			if square := dot(set.Row(row), set.Row(row)); !near(square, 1, float32Tolerance) {
 				t.Fatalf("row %d has the squared length %v", row, square)
 			}
 		}
