@@ -141,6 +141,14 @@ func (c *Call) Alloc(t dtype.Type, shape ...int) View {
 	return v
 }
 
+// LargestBuffer is the most bytes that the device takes in one array, or zero after a failure.
+func (c *Call) LargestBuffer() int {
+	if !c.OK() {
+		return 0
+	}
+	return c.scope.engine.largestBuffer
+}
+
 // AllocBytes is Alloc for scratch memory that only kernels understand.
 func (c *Call) AllocBytes(n int) View { return c.Alloc(dtype.Uint8, n) }
 

@@ -19,6 +19,8 @@ type Engine struct {
 	Limit   int64 // the bytes of all open scopes
 	Compile func(Program, Target) (Kernels, error)
 
+	largestBuffer int
+
 	idle       chan *cl.CommandQueue // nil stands for a queue that has yet to be made
 	released   chan struct{}         // closed when isReleased is set
 	isReleased atomic.Bool
@@ -40,7 +42,7 @@ func New(c *cl.Context, queues int, limit int64) (*Engine, error) {
 	}
 	device := c.Devices()[0]
 	e := &Engine{
-		Context: c, Device: device, Target: TargetOf(device), Limit: limit,
+		Context: c, Device: device, Target: TargetOf(device), Limit: limit, largestBuffer: int(device.MaxMemAllocSize()),
 		idle: make(chan *cl.CommandQueue, queues), released: make(chan struct{}), programs: map[programKey]*Built{},
 	}
 	e.Compile = e.compileOnDevice

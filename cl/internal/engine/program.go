@@ -53,6 +53,10 @@ type Program struct {
 	Macros  string     // any others, as "NAME=value" separated by spaces
 	Hopper  bool       // it has instructions that only hopper.go can get past the compiler
 
+	// Resident is how many groups of GroupItems should fit in a compute unit at once, if that matters.
+	// NVIDIA's compiler then takes no more registers than that leaves.
+	Resident int
+
 	// Optional says that another strategy can stand in, which then does not wait for a new try at
 	// compiling this program in every operation.
 	Optional bool
@@ -84,6 +88,10 @@ func (p Program) Options(t Target) ([]cl.BuildOption, error) {
 		return nil, expr.ErrNeedsFloat64
 	}
 	m := macros{cl.WithFlags("-w")} // compilers count their warnings on the standard error
+	if p.Resident != 0 && t.NVIDIA != 0 {
+		const registers, dealtBy = 64 << 10, 8 // of a compute unit
+		m = append(m, cl.WithFlags(fmt.Sprint("-cl-nv-maxrregcount=", registers/GroupItems/p.Resident/dealtBy*dealtBy)))
+	}
 	if p.Hopper {
 		m = append(m, forHopper())
 	}

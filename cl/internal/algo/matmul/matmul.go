@@ -25,7 +25,14 @@ type Product struct {
 	// MaxArrays, have Out's shape. One that overlaps Out has its layout too.
 	Then engine.Formula
 	Args []engine.Operand
+
+	// Maxima may be set if Out is one new matrix and Alpha is 1. A strategy for which that is cheap then
+	// stores a matrix there, with the largest of each block of a row. NaN counts as the least.
+	Maxima *engine.View
 }
+
+// A block of Maxima has 1 << MaximaShift elements.
+const MaximaShift = 6
 
 // MaxArrays is how many a product's formula can take, since batch.cl walks them with three other views.
 const MaxArrays = engine.MaxWideViews - 3
@@ -63,6 +70,7 @@ type gemm struct {
 	args           []engine.Operand
 	batch, m, n, k int
 	alpha, beta    float64
+	maxima         *engine.View
 	menu           *menu
 }
 
@@ -88,7 +96,7 @@ var algorithm = engine.Algorithm[kind, *gemm]{Name: "matrix product", Strategies
 func Multiply(c *engine.Call, p Product) {
 	out, direct := describe(p.Out)
 	direct = direct && !out.transposed
-	g := &gemm{a: readable(c, p.A), b: readable(c, p.B), args: p.Args, alpha: p.Alpha, beta: p.Beta}
+	g := &gemm{a: readable(c, p.A), b: readable(c, p.B), args: p.Args, alpha: p.Alpha, beta: p.Beta, maxima: p.Maxima}
 	g.out = elementwise.CopyIf(c, !direct, p.Out)
 	written := g.out
 	g.batch, g.m, g.n = sizesOf(p.Out)

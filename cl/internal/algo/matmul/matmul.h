@@ -97,14 +97,23 @@ INLINE Result result_at(long matrix, long row, long column, int rows, int column
   return result;
 }
 
-// Tiles are numbered down the columns of a band of so many rows of them, so that the tasks that run
-// together find each other's lines in the cache.
+// a / b. A small task notices a division, and the usual product needs few of them.
+INLINE Count whole_times(Count a, Count b) { return a < b ? 0 : b == 1 ? a : a / b; }
+
+// The row and the column of a tile, counted in tiles. They are numbered down the columns of a band of so many
+// rows, so that the tasks that run together find each other's lines in the cache.
+INLINE long2 place_of_tile(Count tile, Count down, Count across, Count band) {
+  if (across == 1) return (long2)(tile, 0);
+  const Count top = whole_times(tile, across * band) * band, in_band = tile - top * across;
+  const Count height = min(down - top, band), column = height == band ? in_band / band : in_band / height;
+  return (long2)(top + in_band - column * height, column);
+}
+
 INLINE Tile tile_at(Count task, int rows, int columns, Count band, PARAMETERS) {
   const Count down = (ulong)(m + rows - 1) / rows, across = (ulong)(n + columns - 1) / columns;
-  const Count layer = task / (down * across), matrix = layer / (Count)parts;
-  const Count in_layer = task - layer * down * across, top = in_layer / (across * band) * band;
-  const Count in_band = in_layer - top * across, height = band == 1 ? 1 : min(down - top, band);
-  const long row = (long)(top + in_band % height) * rows, column = (long)(in_band / height) * columns;
+  const Count layer = whole_times(task, down * across), matrix = whole_times(layer, parts);
+  const long2 place = place_of_tile(task - layer * down * across, down, across, band);
+  const long row = place.x * rows, column = place.y * columns;
   const long start = (layer - matrix * (Count)parts) * chunk;
 
   Tile tile;

@@ -78,10 +78,16 @@ func (x matrices) inWholeChunks() bool {
 	return x.startsOnChunks() && x.lineLength()*x.Type.Size()%chunkBytes == 0
 }
 
-// withRoom allocates matrices like v, whose rows have room for some copies of v's, each in whole
-// units of bytes.
-func withRoom(c *engine.Call, v engine.View, copies, unit int) engine.View {
-	last, perUnit := v.Rank()-1, unit/v.Type.Size()
+// cacheLine is the bytes that a GPU's cache fetches together.
+const cacheLine = 128
+
+// withRoom allocates matrices like v, whose rows have room for some copies of v's. Each starts on a chunk,
+// and a long one on a line of the cache.
+func withRoom(c *engine.Call, v engine.View, copies int) engine.View {
+	last, perUnit := v.Rank()-1, chunkBytes/v.Type.Size()
+	if v.Shape[last]*v.Type.Size() >= 8*cacheLine {
+		perUnit = cacheLine / v.Type.Size()
+	}
 	return c.Alloc(v.Type, engine.Resized(v.Shape, copies*engine.CeilDiv(v.Shape[last], perUnit)*perUnit, last)...)
 }
 
@@ -89,7 +95,7 @@ func withRoom(c *engine.Call, v engine.View, copies, unit int) engine.View {
 // is undefined.
 func (x matrices) padded(c *engine.Call) (copied matrices, padding engine.View) {
 	lines := distinctMatrices(c, x.lines())
-	room := withRoom(c, lines, 1, chunkBytes)
+	room := withRoom(c, lines, 1)
 	length, pitch := x.lineLength(), room.Shape[room.Rank()-1]
 	elementwise.Assign(c, c.Slice(room, -1, 0, length), lines)
 	return matrices{room, x.transposed, pitch}, c.Slice(room, -1, length, pitch)

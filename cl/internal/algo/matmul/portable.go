@@ -64,7 +64,13 @@ func (f form) portableTilings(nvidia bool) []tiling {
 	return all
 }
 
-func (k *kind) portableProgram(t *tiling) engine.Program { return k.program(t.source, t.macros) }
+func (k *kind) portableProgram(t *tiling) engine.Program {
+	p := k.program(t.source, t.macros)
+	if t.source == tiledSource && t.resident > 1 {
+		p.Resident = t.resident
+	}
+	return p
+}
 
 func portablePrograms(t engine.Target, k kind) []engine.Program {
 	return k.programs(menuOf(t, k.form).portable, k.portableProgram)

@@ -57,9 +57,10 @@ func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
 		known = wideNumbers
 	}
 	g := &gemm{kind: kind{form: p.form, then: p.then}, batch: 1, m: probeM, n: probeN, k: probeK}
-	g.a = p.upload(c, known().a, probeM, probeK, !p.aAlong)
-	g.b = p.upload(c, known().b, probeK, probeN, p.bAlong)
+	g.a = p.operand(c, known().a, probeM, probeK, !p.aAlong)
+	g.b = p.operand(c, known().b, probeK, probeN, p.bAlong)
 	g.out = c.Alloc(p.sum(), probeM, probeN)
+	upload(c, g.out, make([]int32, probeM*probeN)) // its memory may hold an earlier probe's result
 	for i := 1; i < len(p.then.Params) && p.then.Params[i] != dtype.None; i++ {
 		g.args = append(g.args, engine.Operand{Scalar: 0})
 		if p.then.Inputs[i] != dtype.None {
@@ -68,12 +69,13 @@ func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
 	}
 
 	tiles := engine.CeilDiv(probeM, p.tiling.rows) * engine.CeilDiv(probeN, p.tiling.columns)
-	groups := tiles
+	whole := g.cut(c.Target, p.tiling, tiles, 1)
 	if p.tiling.source == wgmmaSource {
 		g.prepareForWgmma(c)
-		groups = 1
+		c.Launch(kernels["multiply_tiles"], 1, append(g.arguments(c, whole, g.out.Mem), nil)...)
+	} else {
+		c.Launch(kernels["multiply_tiles"], tiles, g.arguments(c, whole, g.out.Mem)...)
 	}
-	c.Launch(kernels["multiply_tiles"], groups, g.arguments(c, g.cut(c.Target, p.tiling, tiles, 1), g.out.Mem)...)
 	holds := holdsOnly[float32]
 	if p.sum() == dtype.Float64 {
 		holds = holdsOnly[float64]
@@ -83,8 +85,8 @@ func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
 	}
 }
 
-// upload makes an operand of values that are given by rows.
-func (p prober) upload(c *engine.Call, values []int32, rows, columns int, transposed bool) matrices {
+// operand makes a matrix of values that are given by rows.
+func (p prober) operand(c *engine.Call, values []int32, rows, columns int, transposed bool) matrices {
 	v := c.Alloc(p.t, rows, columns)
 	if transposed {
 		byColumns := make([]int32, len(values))
@@ -93,7 +95,16 @@ func (p prober) upload(c *engine.Call, values []int32, rows, columns int, transp
 		}
 		v, values = v.As(columns, rows), byColumns
 	}
-	switch p.t {
+	upload(c, v, values)
+	if transposed {
+		v = v.With(v.Transpose())
+	}
+	x, _ := describe(v)
+	return x
+}
+
+func upload(c *engine.Call, v engine.View, values []int32) {
+	switch v.Type {
 	case dtype.Float16:
 		uploadAs(c, v, values, func(x int32) float16.Float16 { return float16.Fromfloat32(float32(x)) })
 	case dtype.Float32:
@@ -101,11 +112,6 @@ func (p prober) upload(c *engine.Call, values []int32, rows, columns int, transp
 	default:
 		uploadAs(c, v, values, func(x int32) float64 { return float64(x) })
 	}
-	if transposed {
-		v = v.With(v.Transpose())
-	}
-	x, _ := describe(v)
-	return x
 }
 
 func uploadAs[T any](c *engine.Call, v engine.View, values []int32, from func(int32) T) {

@@ -50,65 +50,75 @@ INLINE void write_sum(const Result* out, int row, int column, T sum) {
   store(out->data, at.of[0], formula_at(in, at, at, 0));
 }
 
-#define AS_QUAD_ARRAY(name, type, element, view)                    \
-  if (out->across.of[view] != 0) {                                  \
-    READ_VECTOR(element, loaded->name, out->in.name, at.of[view])   \
-  } else {                                                          \
-    const HELD(element) x = READ(element, out->in.name, at.of[view]); \
-    FOR_LANES(lane) loaded->name[lane] = x;                         \
-  }
-#define AS_QUAD_SCALAR(name, type)
-INLINE void load_inputs(Loaded* loaded, const Result* out, Place at) { INPUTS(AS_QUAD) }
+// Loops over count pointers that are a step apart. Adding is much faster than multiplying here.
+#define FOR_QUADS(i, p, first, step) \
+  p = (first);                       \
+  UNROLLED for (int i = 0; i < count; i++, p += (step))
 
-INLINE void add_old_elements(T4* quad, const Result* out, long i) {
-  HELD(U) old[4];
-  READ_VECTOR(U, old, out->data, i)
-  *quad += out->beta * (T4)((T)old[0], (T)old[1], (T)old[2], (T)old[3]);
+// Reads the formula's arrays for a constant count of quads, whose rows are apart.
+#define AS_QUADS_ARRAY(name, type, element, view)                                \
+  global const STORED(element) * name;                                           \
+  if (out->across.of[view] != 0) {                                               \
+    FOR_QUADS(i, name, out->in.name + at.of[view], apart * out->down.of[view])   \
+    READ_VECTOR(element, loaded[i].name, name, 0)                                \
+  } else {                                                                       \
+    FOR_QUADS(i, name, out->in.name + at.of[view], apart * out->down.of[view]) { \
+      const HELD(element) x = READ(element, name, 0);                            \
+      FOR_LANES(lane) loaded[i].name[lane] = x;                                  \
+    }                                                                            \
+  }
+#define AS_QUADS_SCALAR(name, type)
+INLINE void load_inputs(Loaded* loaded, int count, const Result* out, Place at, int apart) {
+  INPUTS(AS_QUADS)
 }
 
-INLINE void store_formula(const Result* out, long i, T4 quad, const Loaded* loaded) {
+INLINE T4 old_elements(global const U* p) {
+  HELD(U) old[4];
+  READ_VECTOR(U, old, p, 0)
+  return (T4)((T)old[0], (T)old[1], (T)old[2], (T)old[3]);
+}
+
+INLINE void store_formula(global U* p, Inputs in, T4 quad, const Loaded* loaded) {
   T values[4] = {quad.x, quad.y, quad.z, quad.w};
-  Inputs in = out->in;
   FOR_LANES(lane) {
     in.p0 = values[lane];
     values[lane] = formula_in(loaded, in, lane);
   }
-  store4(out->data, i, values);
+  store4(p, 0, values);
 }
 
 #define MOST_QUADS 8
 
-// Writes a constant count of quads in one column, whose rows are apart. It leaves out those past
-// the edges, and changes sums. All reads come first, so that their delays overlap.
+// Writes a constant count of quads in one column, whose rows are apart. All must exist. It changes
+// sums. The reads come first, so that their delays overlap.
 INLINE void write_quads(const Result* out, int row, int apart, int column, T4* sums, int count) {
-  const int rows_left = column < out->columns ? out->rows - row : 0;
-#define FOR_QUADS(i) UNROLLED for (int i = 0; i < count; i++)
-#define EXISTS(i) ((i)*apart < rows_left)
   if (out->partial) {
-    global T* first = out->partial + row * out->partial_pitch + column;
-    FOR_QUADS(i) if (EXISTS(i)) *(global T4*)(first + i * apart * out->partial_pitch) = sums[i];
+    global T* p;
+    global T* const first = out->partial + row * out->partial_pitch + column;
+    FOR_QUADS(i, p, first, apart * out->partial_pitch) *(global T4*)p = sums[i];
     return;
   }
-  const Place first = place_in(out, row, column);
+  const Place at = place_in(out, row, column);
+  global U* p;
+  global U* const first = out->data + at.of[0];
   const long step = apart * out->down.of[0];
   Loaded loaded[MOST_QUADS];
-  FOR_QUADS(i) if (EXISTS(i)) load_inputs(&loaded[i], out, moved(first, out->down, i * apart));
-  FOR_QUADS(i) sums[i] *= out->alpha;
+  load_inputs(loaded, count, out, at, apart);
+  UNROLLED for (int i = 0; i < count; i++) sums[i] *= out->alpha;
   if (out->beta != 0) {
-    FOR_QUADS(i) if (EXISTS(i)) add_old_elements(&sums[i], out, first.of[0] + i * step);
+    FOR_QUADS(i, p, first, step) sums[i] += out->beta * old_elements(p);
   }
-  FOR_QUADS(i) if (EXISTS(i)) store_formula(out, first.of[0] + i * step, sums[i], &loaded[i]);
-#undef FOR_QUADS
-#undef EXISTS
+  FOR_QUADS(i, p, first, step) store_formula(p, out->in, sums[i], &loaded[i]);
 }
 
 // Writes as many of four sums in a row as exist, in any layout. column is a multiple of four.
 INLINE void write_up_to_4(const Result* out, int row, int column, T4 sums) {
+  if (row >= out->rows || column >= out->columns) return;
   if (out->has_quads) {
     write_quads(out, row, 1, column, &sums, 1);
     return;
   }
-  const int end = row < out->rows ? min(column + 4, out->columns) : 0;
+  const int end = min(column + 4, out->columns);
 #pragma unroll 1
   for (; column < end; column++, sums = sums.yzwx) write_sum(out, row, column, sums.x);
 }

@@ -31,11 +31,11 @@ INLINE void fill_strip(uint strip, const T* sums) {
 // Writes as much of a strip as exists, from a row and a column of the tile on.
 INLINE void write_strip(uint strip, const Result* out, int top, int left) {
   const uint lane = get_local_id(0) % WARP;
-  if (out->has_quads) {
+  if (out->has_quads && top + STRIP_ROWS <= out->rows) {
     const int row = lane / STRIP_LANES, column = lane % STRIP_LANES * 4;
     T4 quads[STRIP_QUADS];
     EACH_BELOW(i, STRIP_QUADS) quads[i] = load_four_sums(in_strip(strip, row + i * STRIP_APART, column));
-    write_quads(out, top + row, STRIP_APART, left + column, quads, STRIP_QUADS);
+    if (left + column < out->columns) write_quads(out, top + row, STRIP_APART, left + column, quads, STRIP_QUADS);
     return;
   }
   const int rows = min(STRIP_ROWS, out->rows - top), columns = min(STRIP_COLUMNS, out->columns - left);

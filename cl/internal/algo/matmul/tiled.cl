@@ -67,27 +67,40 @@ INLINE void add_slices(T4 sums[ITEM_QUADS], local T4* shares) {
   }
 }
 
-// The column and the row of one of the quads that an item writes.
-INLINE int2 corner_of(int own, int2 me) {
-  const uint quad = own * SLICES + own_slice(), i = quad / ROW_QUADS, j = quad % ROW_QUADS;
-  return (int2)((j * ACROSS + me.x) * 4, (i / 4 * DOWN + me.y) * 4 + i % 4);
+// The columns and rows from an item's first quad to another. Distances add up for numbers that have no
+// bit in common.
+INLINE int2 distance_of(uint quad) {
+  const uint i = quad / ROW_QUADS, j = quad % ROW_QUADS;
+  return (int2)(j * ACROSS * 4, i / 4 * DOWN * 4 + i % 4);
 }
 
-// Registers cannot be indexed, so each turn writes the first sums and moves the others up. Only
-// the simplest case gets code for each quad, since that takes long to compile.
+// The column and the row of one of the quads that an item writes.
+INLINE int2 corner_of(int own, int2 me) { return 4 * me + distance_of(own * SLICES + own_slice()); }
+
+#define FEW (OWN_QUADS < 4 ? OWN_QUADS : 4)
+
+// Only the simplest case gets code for each quad, since that takes long to compile. Registers cannot be
+// indexed, so a loop writes the first quad and moves a few others up, and now and then all the rest.
 INLINE void write_sums(const Result* out, int2 me, T4 sums[ITEM_QUADS]) {
-  if (NO_FORMULA && out->has_quads && out->beta == 0 && out->partial == 0) {
+  const bool whole = out->has_quads && out->rows == ROWS && out->columns == COLUMNS;
+  if (NO_FORMULA && whole && out->beta == 0 && out->partial == 0) {
+    const int2 first = corner_of(0, me);
+    global U* const corner = out->data + out->corner.of[0] + first.y * out->down.of[0] + first.x;
     UNROLLED for (int own = 0; own < OWN_QUADS; own++) {
-      const int2 at = corner_of(own, me);
-      write_quads(out, at.y, 1, at.x, &sums[own], 1);
+      const int2 at = distance_of(own * SLICES);
+      store_formula(corner + at.y * out->down.of[0] + at.x, out->in, out->alpha * sums[own], 0);
     }
     return;
   }
 #pragma unroll 1
-  for (int own = 0; own < OWN_QUADS; own++) {
-    const int2 at = corner_of(own, me);
-    write_up_to_4(out, at.y, at.x, sums[0]);
-    UNROLLED for (int i = 1; i < OWN_QUADS; i++) sums[i - 1] = sums[i];
+  for (int done = 0; done < OWN_QUADS; done += FEW) {
+#pragma unroll 1
+    for (int own = done; own < done + FEW; own++) {
+      const int2 at = corner_of(own, me);
+      write_up_to_4(out, at.y, at.x, sums[0]);
+      UNROLLED for (int i = 1; i < FEW; i++) sums[i - 1] = sums[i];
+    }
+    UNROLLED for (int i = FEW; i < OWN_QUADS; i++) sums[i - FEW] = sums[i];
   }
 }
 

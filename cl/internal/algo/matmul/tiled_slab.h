@@ -38,6 +38,12 @@ INLINE void fetch(T4* quads, Operand* x, int lines, bool along, int left) {
       const int line = min(p.line, x->lines - (along ? 1 : 4));
       if (p.exists) quads[i] = load4(x->data, line * line_stride + p.step * depth_stride);
     }
+  } else if ((along || x->lines == lines) && left >= DEPTH) {
+    UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
+      const Spot p = spot_of(i, lines, along);
+      const int line = along ? min(p.line, x->lines - 1) : p.line;
+      if (p.exists) quads[i] = load_up_to_4(x->data, line * line_stride + p.step * depth_stride, 4);
+    }
   } else {
     UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
       const Spot p = spot_of(i, lines, along);

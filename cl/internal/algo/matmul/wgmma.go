@@ -21,35 +21,31 @@ func floatsOnHopper(t engine.Target, k kind) bool {
 	return t.IsHopper() && k.precision != Full && !k.noDepth
 }
 
-// wgmma is a tiling whose tiles a team of one or two warpgroups makes.
-func (f form) wgmma(rows, columns, team int, cost cost) tiling {
-	if f.t == dtype.Float32 { // its operands are copies, whatever the layouts were
-		f.aAlong, f.bAlong = true, true
-	}
-	return f.tiling(wgmmaSource, rows, columns, 16, fmt.Sprintf("TEAM=%d SPLIT=%t", team, f.precision == Split), cost)
+// wgmma is a tiling whose tiles a team of one or two warpgroups makes. Only halves can have several slabs in a stage.
+func (f form) wgmma(rows, columns, team, slabs int, cost cost) tiling {
+	f.aAlong = f.aAlong || f.precision == Split // as the copies are
+	f.bAlong = f.bAlong || f.precision != Full
+	return f.tiling(wgmmaSource, rows, columns, 8, fmt.Sprintf("TEAM=%d STAGE_SLABS=%d SPLIT=%t", team, slabs, f.precision == Split), cost)
 }
 
 func (f form) wgmmaTilings() []tiling {
 	switch {
 	case f.precision == Split:
-		return []tiling{f.wgmma(128, 128, 2, cost{1, 100, 32, 3, 0})}
+		return []tiling{f.wgmma(128, 128, 2, 1, cost{1, 100, 32, 3, 0})}
 	case f.precision == TF32:
-		return []tiling{f.wgmma(128, 256, 2, cost{1, 360, 96, 3, 0}), f.wgmma(128, 128, 1, cost{1, 300, 0, 4, 0})}
+		return []tiling{f.wgmma(128, 256, 2, 1, cost{1, 360, 96, 3, 0}), f.wgmma(128, 128, 2, 1, cost{1, 300, 0, 4, 0})}
 	}
 	return []tiling{
-		f.wgmma(128, 256, 2, cost{1, 720, 192, 3, 0}),
-		f.wgmma(128, 128, 1, cost{1, 600, 0, 4, 0}),
-		f.wgmma(64, 64, 1, cost{1, 280, 0, 3, 0}),
+		f.wgmma(128, 256, 2, 1, cost{1, 720, 192, 3, 0}),
+		f.wgmma(128, 128, 1, 1, cost{1, 600, 0, 4, 0}),
+		f.wgmma(64, 64, 1, 1, cost{1, 280, 0, 3, 0}),
 	}
 }
 
 // wgmmaTime is the estimate of a plan, with the copies that it needs.
 func (g *gemm) wgmmaTime(t engine.Target) float64 {
-	time := g.fastest(t, g.menu.wgmma).time
-	for _, x := range [...]*matrices{&g.a, &g.b} {
-		time += float64(g.passesOver(x)) * passTime(2*x.bytes())
-	}
-	return time
+	aParts, bParts := g.operandParts()
+	return g.fastest(t, g.menu.wgmma).time + g.a.copyTime(aParts) + g.b.copyTime(bParts)
 }
 
 // suitsWgmma reports whether a product of floats is large enough to repay the copies of its operands.
@@ -71,5 +67,10 @@ func byWgmma(c *engine.Call, g *gemm) {
 	}
 	p := g.fastest(c.Target, g.menu.wgmma)
 	g.prepareForWgmma(c)
-	g.run(c, g.tensorProgram(p.tiling), p, min(p.tasks(), c.Units))
+	var maxima any
+	if g.maxima != nil && g.plain && g.stored == dtype.Float32 && p.parts == 1 && g.n%(1<<MaximaShift) == 0 {
+		*g.maxima = c.Alloc(g.stored, g.m, g.n>>MaximaShift)
+		maxima = g.maxima.Mem
+	}
+	g.run(c, g.tensorProgram(p.tiling), p, min(p.tasks(), c.Units), maxima)
 }

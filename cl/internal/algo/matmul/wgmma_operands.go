@@ -8,8 +8,8 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
-// wgmma takes halves as they are, if their lines start on chunks. It takes floats only in lines
-// along k, and would cut off their last 13 bits. So it gets copies that are rounded.
+// wgmma takes halves as they are, if their lines start on chunks. From local memory it takes floats only
+// in lines along k, and would cut off their last 13 bits. So those are copies that are rounded.
 
 // rounded is OpenCL C for the nearest TF32 to x. Ties go to even.
 func rounded(x string) string {
@@ -21,62 +21,64 @@ func rounded(x string) string {
 // There it has the effect that it has in a plain product.
 var highPart = rounded("isfinite(p0) ? clamp(p0, -0x1.ffcp127f, 0x1.ffcp127f) : copysign(1.0f, p0)")
 
-// operandParts is, for each precision, the formulas of the copies that follow each other in a line.
-var operandParts = [...][]engine.Formula{
-	Full:  nil,
-	TF32:  {ofFloats(rounded("p0"))},
-	Split: {ofFloats(highPart), ofFloats(rounded("p0 - " + highPart))},
-}
-
 func ofFloats(text string) engine.Formula {
 	f := engine.Builtin(text, dtype.Float32)
 	f.Inputs[0] = dtype.Float32
 	return f
 }
 
-// passesOver is how many launches copy an operand.
-func (f form) passesOver(x *matrices) int {
-	if f.precision == Full {
-		return engine.Bit(!x.startsOnChunks())
+var (
+	onePart  = []engine.Formula{ofFloats(rounded("p0"))}
+	twoParts = []engine.Formula{ofFloats(highPart), ofFloats(rounded("p0 - " + highPart))}
+)
+
+// operandParts is the formulas of the copies that follow each other in a line of each operand. One
+// that has none is taken as it is. For TF32, the kernel rounds a in registers.
+func (f form) operandParts() (a, b []engine.Formula) {
+	switch f.precision {
+	case TF32:
+		return nil, onePart
+	case Split:
+		return twoParts, twoParts
 	}
-	return len(operandParts[f.precision])
+	return nil, nil
 }
 
-func (f form) operandPrograms() (programs []engine.Program) {
-	if f.precision == Full {
-		return []engine.Program{elementwise.CopyProgram(f.t)}
-	}
-	for _, part := range operandParts[f.precision] {
+func (f form) operandPrograms() []engine.Program {
+	programs := []engine.Program{elementwise.CopyProgram(f.t)}
+	_, parts := f.operandParts()
+	for _, part := range parts {
 		programs = append(programs, elementwise.Program(f.t, f.t, part))
 	}
 	return programs
 }
 
-// prepareForWgmma replaces the operands with copies, if it must.
-func (g *gemm) prepareForWgmma(c *engine.Call) {
-	if g.precision != Full {
-		g.a = g.inParts(c, g.a.View, false)
-		g.b = g.inParts(c, g.b.With(g.b.Transpose()), true)
-		return
-	}
-	for _, x := range [...]*matrices{&g.a, &g.b} {
-		if !x.startsOnChunks() {
-			*x, _ = x.padded(c)
-		}
-	}
+// copyTime is the estimate of what prepareForWgmma does to an operand.
+func (x *matrices) copyTime(parts []engine.Formula) float64 {
+	return float64(max(len(parts), engine.Bit(!x.startsOnChunks()))) * passTime(2*x.bytes())
 }
 
-// cacheLine is the bytes that the cache fetches together.
-const cacheLine = 128
+// prepareForWgmma replaces the operands with copies, if it must.
+func (g *gemm) prepareForWgmma(c *engine.Call) {
+	aParts, bParts := g.operandParts()
+	g.a, g.b = g.a.prepared(c, aParts, false), g.b.prepared(c, bParts, true)
+}
 
-// inParts copies lines along k, each as its parts one after another.
-func (g *gemm) inParts(c *engine.Call, lines engine.View, transposed bool) matrices {
-	lines, parts := distinctMatrices(c, lines), operandParts[g.precision]
-	room := withRoom(c, lines, len(parts), cacheLine)
+// prepared needs to know whether x is b, whose lines along k are its columns.
+func (x matrices) prepared(c *engine.Call, parts []engine.Formula, isB bool) matrices {
+	if len(parts) == 0 {
+		if !x.startsOnChunks() {
+			x, _ = x.padded(c)
+		}
+		return x
+	}
+	x.transposed = isB
+	lines := distinctMatrices(c, x.lines())
+	room := withRoom(c, lines, len(parts))
 	pitch := room.Shape[room.Rank()-1]
 	for i, part := range parts {
 		start := i * pitch / len(parts)
-		elementwise.Evaluate(c, c.Slice(room, -1, start, start+g.k), g.t, part, engine.Operand{View: lines})
+		elementwise.Evaluate(c, c.Slice(room, -1, start, start+x.lineLength()), x.Type, part, engine.Operand{View: lines})
 	}
-	return matrices{room, transposed, pitch}
+	return matrices{room, isB, pitch}
 }

@@ -75,6 +75,15 @@ INLINE void start_product(bool lower, ulong a, ulong b, bool adds) {
 #endif
 }
 
+// The same for floats of a that the lanes hold. The upper rows are all there are.
+INLINE void start_held_product(uint4 a, ulong b, bool adds) {
+  asm volatile(HOPPER "{ .reg .pred adds; setp.ne.u32 adds, %5, 0; wgmma.mma_async.sync.aligned." SHAPE TYPES
+               " {" UPPER "}, {%0, %1, %2, %3}, %4, adds, 1, 1; }"
+               :
+               : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "l"(b), "r"((uint)adds)
+               : "memory");
+}
+
 // The products between these two are one batch.
 INLINE void open_products(void) { asm volatile(HOPPER "wgmma.fence.sync.aligned;" : : : "memory"); }
 INLINE void close_products(void) {
@@ -84,9 +93,23 @@ INLINE void close_products(void) {
 // Waits until no more than the latest few batches are under way.
 #define AWAIT_PRODUCTS(few) asm volatile(HOPPER "wgmma.wait_group.sync.aligned %0;" : : "n"(few) : "memory")
 
+INLINE uint two_halves(float first, float second) {
+  uint both;
+  asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(both) : "f"(first), "f"(second));
+  return both;
+}
+
+// The reverse of warp_load_blocks.
+INLINE void warp_store_blocks(uint address, const uint words[4]) {
+  asm volatile(HOPPER "stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};"
+               :
+               : "r"(address), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
+               : "memory");
+}
+
 // Describes an operand for wgmma. Its rows are 128 bytes long and swizzled. Each 8 of them lie 1,024
 // bytes from the last, and if its lines are side by side, each 64 lines lie 8,192 bytes from the last.
 INLINE ulong descriptor_of(uint address) {
   const uint swizzle_of_128_bytes = 1 << 30;
-  return upsample(swizzle_of_128_bytes | 1024 >> 4, (uint)(8192 >> 4 << 16) | address % (1 << 18) >> 4);
+  return upsample(swizzle_of_128_bytes | 1024 >> 4, (uint)(8192 >> 4 << 16) | address >> 4);
 }

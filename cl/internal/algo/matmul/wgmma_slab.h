@@ -1,8 +1,8 @@
 // How the loading warpgroup copies an operand to local memory, a slab at a time.
 //
-// A slab is panels of 64 lines. A panel is 64 rows of 128 bytes, in which wgmma wants chunk c of row r
-// at place c ^ r % 8. If the lines are contiguous, a row is a piece of one. Otherwise a row is one step
-// of k. The row of a split operand has the high parts of its steps, and then their low parts, which in
+// A slab is rows of 128 bytes, in which wgmma wants chunk c of row r at place c ^ r % 8. If the lines are
+// contiguous, a row is a piece of one. Otherwise a row is one step of k, of as many lines as fit, and the rows
+// of those lines are a panel. The row of a split operand has the high parts of its steps, and then their low parts, which in
 // global memory lie half a pitch later.
 #pragma once
 #include "matmul.h"
@@ -11,11 +11,13 @@
 
 #define ROW_BYTES 128
 #define ROW_CHUNKS (ROW_BYTES / CHUNK)
-#define PANEL_BYTES (BLOCK * ROW_BYTES)
 #define PASS_ROWS (WARPGROUP / ROW_CHUNKS)  // the rows that the warpgroup copies at once
-#define PANEL_PASSES (BLOCK / PASS_ROWS)
 #define LINE_CHUNKS (SPLIT ? ROW_CHUNKS / 2 : ROW_CHUNKS)
 #define SLAB_DEPTH (LINE_CHUNKS * PER_CHUNK)
+#define PANEL_LINES (ROW_BYTES / SIZE)
+#define PANEL_BYTES (SLAB_DEPTH * ROW_BYTES)
+
+INLINE uint chunk_in(uint slab, uint row, uint chunk) { return slab + row * ROW_BYTES + (chunk ^ row % 8) * CHUNK; }
 
 // An item's share in copying slabs: one chunk of every PASS_ROWS rows.
 typedef struct {
@@ -38,45 +40,49 @@ INLINE Copier start_copier(const Operand* x, bool along) {
 
 INLINE uint bytes_of(int elements) { return clamp(elements, 0, PER_CHUNK) * SIZE; }
 
+// Whether the edge of the matrix cuts no chunk of a slab that has all its steps.
+INLINE bool has_whole_chunks(const Operand* x, bool along) { return along || x->lines % PER_CHUNK == 0; }
+
 // Starts to copy the next slab, of which depth steps exist. The other steps become zeros, and
-// lines that do not exist may hold anything.
-INLINE void copy_slab(uint slab, Copier* c, int lines, bool along, int depth) {
-  const uint to = slab + own_row() * ROW_BYTES + (own_chunk() ^ own_row() % 8) * CHUNK;
-  const long step = PASS_ROWS * c->pitch;
+// lines that do not exist may hold anything. It is faster if it knows that all steps and chunks are whole.
+INLINE void copy_slab(uint slab, Copier* c, int lines, bool along, int depth, bool whole) {
+  const uint first = chunk_in(slab, own_row(), own_chunk());
+  const int passes = (along ? lines : SLAB_DEPTH) / PASS_ROWS, panels = along ? 1 : lines / PANEL_LINES;
   global const ELEMENT* from = c->next;
-  if (along && depth >= SLAB_DEPTH) {
-    EACH_BELOW(pass, lines / PASS_ROWS) {
-      copy_chunk_if(to + pass * PASS_ROWS * ROW_BYTES, from, pass * PASS_ROWS < c->lines_left);
-      from += step;
-    }
-  } else if (along) {
-#pragma unroll 1
-    for (int row = 0; row < c->lines_left; row += PASS_ROWS, from += step) {
-      copy_bytes(to + row * ROW_BYTES, from, bytes_of(depth - own_position()));
-    }
-  } else if (depth >= SLAB_DEPTH && c->lines_left % PER_CHUNK == 0) {
-    EACH_BELOW(pass, PANEL_PASSES) {
-      EACH_BELOW(panel, lines / BLOCK) {
-        copy_chunk_if(to + panel * PANEL_BYTES + pass * PASS_ROWS * ROW_BYTES, from + panel * BLOCK,
-                      panel * BLOCK < c->lines_left);
-      }
-      from += step;
-    }
-  } else {
-#pragma unroll 1
-    for (int row = 0; row < BLOCK; row += PASS_ROWS, from += step) {
-      EACH_BELOW(panel, lines / BLOCK) {
-        const int left = own_row() + row < depth ? c->lines_left - panel * BLOCK : 0;
-        copy_bytes(to + panel * PANEL_BYTES + row * ROW_BYTES, from + panel * BLOCK, bytes_of(left));
+  EACH_BELOW(pass, passes) {
+    EACH_BELOW(panel, panels) {
+      const int row = pass * PASS_ROWS, line = along ? row : panel * PANEL_LINES;
+      const uint to = first + panel * PANEL_BYTES + row * ROW_BYTES;
+      const int across = own_row() + row < depth ? c->lines_left - line : 0;
+      if (whole) {
+        copy_chunk_if(to, from + panel * PANEL_LINES, line < c->lines_left);
+      } else if (line < c->lines_left) {
+        copy_bytes(to, from + panel * PANEL_LINES, bytes_of(along ? depth - own_position() : across));
       }
     }
+    from += PASS_ROWS * c->pitch;
   }
   c->next += along ? SLAB_DEPTH : SLAB_DEPTH * c->pitch;
 }
 
 // What one wgmma reads is a layer of a slab, 32 bytes of each line deep. This moves a descriptor on
-// to a layer and a panel.
+// to a layer, and by some lines, which are whole blocks.
 #define LAYERS 4
-INLINE ulong layer_of(ulong descriptor, bool along, int layer, int panel) {
-  return descriptor + (layer * (along ? ROW_BYTES : PANEL_BYTES) / LAYERS + panel * PANEL_BYTES) / 16;
+INLINE ulong layer_of(ulong descriptor, bool along, int layer, int lines) {
+  return descriptor + (layer * (along ? ROW_BYTES : PANEL_BYTES) / LAYERS + lines * ROW_BYTES) / 16;
+}
+
+// A lane's floats of a layer of 16 lines, from a first one on. They are rounded, since wgmma would cut them off.
+INLINE uint4 load_layer(uint slab, bool along, int layer, uint first) {
+  const uint lane = get_local_id(0) % WARP;
+  uint4 x;
+  if (along) {
+    x = warp_load_blocks(chunk_in(slab, first + lane % 16, 2 * layer + lane / 16));
+  } else {
+    const uint panel = slab + first / PANEL_LINES * PANEL_BYTES + lane / 4 % PER_CHUNK * SIZE;
+    const uint step = 8 * layer + lane % 4, chunk = (first % PANEL_LINES + lane / 4) / PER_CHUNK;
+    x = (uint4)(load_word(chunk_in(panel, step, chunk)), load_word(chunk_in(panel, step, chunk + 2)),
+                load_word(chunk_in(panel, step + 4, chunk)), load_word(chunk_in(panel, step + 4, chunk + 2)));
+  }
+  return (uint4)(round_to_tf32(x.x), round_to_tf32(x.y), round_to_tf32(x.z), round_to_tf32(x.w));
 }

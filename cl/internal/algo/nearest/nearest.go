@@ -25,6 +25,7 @@ const (
 type job struct {
 	matmul.Product
 	t            dtype.Type // of its elements
+	elements     int        // the most of a block
 	k            int
 	descending   bool
 	top, indices engine.View
@@ -33,7 +34,7 @@ type job struct {
 var algorithm = engine.Algorithm[dtype.Type, *job]{Name: "top-k of a product", Strategies: []engine.Strategy[dtype.Type, *job]{
 	{
 		Name:     "at once",
-		Suits:    func(_ engine.Target, j *job) bool { return j.rows()*j.columns()*j.t.Size() <= BlockBytes },
+		Suits:    suitsOneBlock,
 		Programs: func(engine.Target, dtype.Type) []engine.Program { return nil },
 		Run:      func(c *engine.Call, j *job) { j.top, j.indices = j.ofBlock(c, 0, j.rows(), 0, j.columns()) },
 	},
@@ -42,7 +43,7 @@ var algorithm = engine.Algorithm[dtype.Type, *job]{Name: "top-k of a product", S
 
 // TopK is topk.Rows of a product of two matrices, whose elements have type t. It ignores p.Out.
 func TopK(c *engine.Call, p matmul.Product, t dtype.Type, k int, descending bool) (top, indices engine.View) {
-	j := &job{Product: p, t: t, k: k, descending: descending}
+	j := &job{Product: p, t: t, elements: min(BlockBytes, c.LargestBuffer()) / t.Size(), k: k, descending: descending}
 	j.top, j.indices = p.A, p.A // for their shapes, if the call fails
 	algorithm.Run(c, t, j)
 	return j.top, j.indices
@@ -50,6 +51,15 @@ func TopK(c *engine.Call, p matmul.Product, t dtype.Type, k int, descending bool
 
 func (j *job) rows() int    { return j.A.Shape[0] }
 func (j *job) columns() int { return j.B.Shape[1] }
+
+// A product with an odd width is slower to write, which for a large one costs more than merging.
+func suitsOneBlock(_ engine.Target, j *job) bool {
+	most := j.elements
+	if j.columns()%engine.Quad != 0 {
+		most /= 16
+	}
+	return j.rows() <= most/max(j.columns(), 1)
+}
 
 // ofBlock selects among some rows and columns. Its indices count from the first of those columns.
 func (j *job) ofBlock(c *engine.Call, top, bottom, left, right int) (values, indices engine.View) {
@@ -63,10 +73,14 @@ func (j *job) ofBlock(c *engine.Call, top, bottom, left, right int) (values, ind
 	}
 	defer c.DropSince(c.Mark(), &values, &indices)
 	p.Out = c.Alloc(j.t, bottom-top, right-left)
+	blocks := topk.Blocks{Shift: matmul.MaximaShift}
+	if j.descending {
+		p.Maxima = &blocks.Bests
+	}
 	if c.OK() {
 		matmul.Multiply(c, p)
 	}
-	return topk.Rows(c, p.Out, j.k, j.descending)
+	return topk.RowsInBlocks(c, p.Out, blocks, j.k, j.descending)
 }
 
 var shifted = engine.Formula{
@@ -82,13 +96,12 @@ func mergingPrograms(_ engine.Target, t dtype.Type) []engine.Program {
 	}
 }
 
-// inBlocks takes a band of rows at a time. A block is always wider than the lists of winners together.
+// inBlocks takes a band of rows at a time. With a large k it takes fewer, so that their winners fit in a block's room.
 func inBlocks(c *engine.Call, j *job) {
 	k := min(j.k, j.columns())
 	j.top, j.indices = c.Alloc(j.t, j.rows(), k), c.Alloc(dtype.Int32, j.rows(), k)
-	elements := BlockBytes / j.t.Size()
-	height := max(min(j.rows(), blockRows, elements/max(mostLists*k, leastWidth)), 1)
-	width := max(elements/height/leastWidth, engine.CeilDiv(k, leastWidth), 1) * leastWidth
+	height := max(min(j.rows(), blockRows, j.elements/max(mostLists*k, leastWidth)), 1)
+	width := max(j.elements/height/leastWidth, engine.CeilDiv(k, leastWidth), 1) * leastWidth
 	for top := 0; top < j.rows() && k > 0 && c.OK(); top += height {
 		j.ofBand(c, top, min(top+height, j.rows()), width, k)
 	}
@@ -98,15 +111,19 @@ func inBlocks(c *engine.Call, j *job) {
 // it. Of equal elements the earlier one stays in front, so it wins.
 func (j *job) ofBand(c *engine.Call, top, bottom, width, k int) {
 	defer c.DropSince(c.Mark())
-	room := min(mostLists, engine.CeilDiv(j.columns(), width)) * k
+	room := min(mostLists, j.columns()/width+2) * k
 	list := winners{c.Alloc(j.t, bottom-top, room), c.Alloc(dtype.Int32, bottom-top, room)}
 	used := 0
-	for left := 0; left < j.columns() && c.OK(); left += width {
+	for left, right := 0, 0; left < j.columns() && c.OK(); left = right {
+		right = min(left+width, j.columns())
+		if right-left > leastWidth {
+			right -= right % leastWidth
+		}
 		if used+k > room {
 			j.merge(c, list.slice(c, 0, k), list.slice(c, 0, used))
 			used = k
 		}
-		values, indices := j.ofBlock(c, top, bottom, left, min(left+width, j.columns()))
+		values, indices := j.ofBlock(c, top, bottom, left, right)
 		place := list.slice(c, used, used+values.Shape[1])
 		elementwise.Assign(c, place.values, values)
 		elementwise.Evaluate(c, place.indices, dtype.Int32, shifted, engine.Operand{View: indices}, engine.Operand{Scalar: int32(left)})

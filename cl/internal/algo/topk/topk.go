@@ -42,6 +42,7 @@ type job struct {
 	rows         engine.View
 	k            int
 	descending   bool
+	blocks       Blocks
 	top, indices engine.View
 }
 
@@ -52,7 +53,18 @@ var algorithm = engine.Algorithm[kind, *job]{Name: "top-k", Strategies: []engine
 
 // Rows returns the best k of each row of a packed matrix, or all of a shorter row, and their columns.
 func Rows(c *engine.Call, rows engine.View, k int, descending bool) (top, indices engine.View) {
-	j := &job{kind: kind{rows.Type, k > MaxSelected}, rows: rows, k: min(k, rows.Shape[1]), descending: descending}
+	return RowsInBlocks(c, rows, Blocks{}, k, descending)
+}
+
+// Blocks is the best element of each block of each row, for blocks of 1 << Shift elements. It may be zero.
+type Blocks struct {
+	Bests engine.View
+	Shift int
+}
+
+// RowsInBlocks is Rows with help, which can spare it a pass over the matrix.
+func RowsInBlocks(c *engine.Call, rows engine.View, blocks Blocks, k int, descending bool) (top, indices engine.View) {
+	j := &job{kind: kind{rows.Type, k > MaxSelected}, rows: rows, k: min(k, rows.Shape[1]), descending: descending, blocks: blocks}
 	j.top, j.indices = rows, rows // for their shapes, if the call fails
 	algorithm.Run(c, j.kind, j)
 	return j.top, j.indices
