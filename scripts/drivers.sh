@@ -16,7 +16,7 @@ others=(cl clgo clgonum cltest compat conform expr faults interop stress blur ge
 pocl6() { OWN_STRATEGY=1 on pocl6 array cl clgo clgonum compat conform expr interop; }
 
 # The two sweeps compile for each fault that they inject, which Rusticl does faster.
-intel() { TIER=2 SHARE_PROGRAMS=1 on intel array "${others[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'; }
+intel() { TIER=2 SHARE_PROGRAMS=1 on intel array matmul "${others[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'; }
 
 # What Rusticl shares with GPUs ends where llvmpipe starts, and llvmpipe takes up to minutes to optimise
 # a kernel. So it runs unoptimised, on 4 lanes, and the array tests get short arrays.

@@ -14,7 +14,7 @@ go build -o "$dir/hello" ./examples/hello
 # Oclgrind is not thread-safe, so the tests reach it as an ICD behind the test driver. It blocks in
 # a flush, which the skipped tests do not allow for.
 find /usr/lib -name liboclgrind-rt-icd.so -print -quit >"$dir/oclgrind.icd"
-go test -c -vet=off -tags spy -o "$dir/" ./cl/array ./cl/internal/conform
+go test -c -vet=off -tags spy -o "$dir/" ./cl/array ./cl/internal/conform ./cl/internal/algo/matmul
 export OCL_ICD_VENDORS=$dir SPY_PRETEND=serial OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1
 skip='EndDoesNotBlock|AWriteDoesNotWait'
 # These take most of the time, and reach no kernel that the others do not.

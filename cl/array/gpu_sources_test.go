@@ -101,6 +101,8 @@ var (
 		func(s *Scope) { Sort(s, emptyOf[float32](s)) },
 		func(s *Scope) { SortByKey(s, emptyOf[int64](s), emptyOf[int64](s)) },
 		emptyProduct[float32](),
+		emptyProduct[float32](SplitTF32()),
+		emptyProduct[float16.Float16](Then(Define[float32]("sum, a", "erf(a * sum)"), 2)),
 	}
 	tensorRequests = []func(*Scope){
 		emptyProduct[float16.Float16](),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/x448/float16"
@@ -20,19 +21,42 @@ func tensorEngine(t *testing.T) *Engine {
 	return e
 }
 
-// forcing is a cold engine on which tensor cores take every product that they can.
-func forcing(t *testing.T, shared *Engine) *Engine {
-	e := coldEngine(t, shared)
-	e.inner.Target, _ = e.inner.Target.Forcing("tensor cores")
+func hopperEngine(t *testing.T) *Engine {
+	e := engines()["nvidia"]
+	if e == nil || !e.inner.Target.IsHopper() {
+		t.Skip("the device is none of NVIDIA's Hopper GPUs")
+	}
 	return e
 }
 
-func TestTensorProducts(t *testing.T) {
-	e := forcing(t, tensorEngine(t))
+// forcing is a cold engine on which a strategy takes every product that it can, and nothing stands in for it.
+func forcing(t *testing.T, shared *Engine, strategy string) *Engine {
+	e := coldEngine(t, shared)
+	e.inner.Target, _ = e.inner.Target.Forcing(strategy)
 	t.Cleanup(func() { check.Equal(t, e.Stats().LastFallback, "") })
-	checkTensorProducts[float16.Float16](t, e, 4e-3)
-	checkTensorProducts[float32](t, e, 3e-3, TF32())
-	checkTensorProducts[float64](t, e, 1e-13)
+	return e
+}
+
+// eachTensorStrategy runs a test on mma.sync, and on wgmma.
+func eachTensorStrategy(t *testing.T, test func(t *testing.T, e *Engine)) {
+	t.Run("mma.sync", func(t *testing.T) { test(t, forcing(t, tensorEngine(t), "tensor cores")) })
+	t.Run("wgmma", func(t *testing.T) { test(t, forcing(t, hopperEngine(t), "wgmma")) })
+}
+
+func TestTensorProductsOfFloat16(t *testing.T) {
+	eachTensorStrategy(t, func(t *testing.T, e *Engine) { checkTensorProducts[float16.Float16](t, e, 4e-3) })
+}
+
+func TestTensorProductsOfTF32(t *testing.T) {
+	eachTensorStrategy(t, func(t *testing.T, e *Engine) { checkTensorProducts[float32](t, e, 3e-3, TF32()) })
+}
+
+func TestTensorProductsOfSplitTF32(t *testing.T) {
+	checkTensorProducts[float32](t, forcing(t, hopperEngine(t), "wgmma"), 1e-5, SplitTF32())
+}
+
+func TestTensorProductsOfFloat64(t *testing.T) {
+	checkTensorProducts[float64](t, forcing(t, tensorEngine(t), "tensor cores"), 1e-13)
 }
 
 func checkTensorProducts[T Float](t *testing.T, e *Engine, tolerance float64, opts ...OpOption) {
@@ -59,40 +83,74 @@ func checkTensorProducts[T Float](t *testing.T, e *Engine, tolerance float64, op
 
 func TestTensorTF32RoundsToNearest(t *testing.T) {
 	const side, ulp = 64, 1.0 / 1024
-	s := begin(t, tensorEngine(t))
-	a, b := Full[float32](s, 1+0.75*ulp, side, side), Full[float32](s, 1+0.25*ulp, side, side)
-	check.Equal(t, read(t, s, MatMul(s, a, b, TF32()))[0], side*(1+ulp))
+	eachTensorStrategy(t, func(t *testing.T, e *Engine) {
+		s := begin(t, e)
+		up, down := Full[float32](s, 1+0.75*ulp, side, side), Full[float32](s, 1+0.25*ulp, side, side)
+		check.Equal(t, read(t, s, MatMul(s, up, down, TF32()))[0], side*(1+ulp))
+		check.Equal(t, read(t, s, MatMul(s, down, up, TF32()))[0], side*(1+ulp))
+	})
 }
 
 func TestTensorCoresIgnoreWhatSurroundsAnOperand(t *testing.T) {
-	s := begin(t, tensorEngine(t))
-	for _, side := range []int{70, 71} {
-		a := Full(s, math.NaN(), 3*side, side).Rows(side, 2*side)
-		Assign(s, a, Full(s, 1.0, side, side))
-		want := read(t, s, Full(s, float64(side), side, side))
-		same(t, read(t, s, MatMul(s, a, a)), want)
-		same(t, read(t, s, MatMul(s, a.T(), a.T())), want)
+	eachTensorStrategy(t, func(t *testing.T, e *Engine) {
+		checkSurroundings[float16.Float16](t, e)
+		checkSurroundings[float32](t, e, TF32())
+		checkSurroundings[float64](t, e)
+	})
+}
+
+func checkSurroundings[T Float](t *testing.T, e *Engine, opts ...OpOption) {
+	s := begin(t, e)
+	for _, side := range []int{70, 71, 72} {
+		a := Full(s, fromFloat64[T](math.NaN()), 3*side, 96).Rows(side, 2*side).Slice(1, 8, 8+side)
+		Assign(s, a, Full(s, fromFloat64[T](1), side, side))
+		want := slices.Repeat([]float64{float64(side)}, side*side)
+		same(t, toFloat64(read(t, s, MatMul(s, a, a, opts...))), want)
+		same(t, toFloat64(read(t, s, MatMul(s, a.T(), a.T(), opts...))), want)
 	}
 }
 
+// spoiling is a cold engine whose programs for tensor cores are changed before they compile.
+func spoiling(t *testing.T, shared *Engine, spoil func(*engine.Program)) *Engine {
+	e := coldEngine(t, shared)
+	compile := e.inner.Compile
+	e.inner.Compile = func(p engine.Program, target engine.Target) (engine.Kernels, error) {
+		if p.Prober != nil {
+			spoil(&p)
+		}
+		return compile(p, target)
+	}
+	return e
+}
+
+// The wrong kernel leaves tiles out, and stays within its buffers.
+var spoilers = map[string]func(*engine.Program){
+	"error":          func(p *engine.Program) { p.Macros = "" },
+	"a wrong result": func(p *engine.Program) { p.Macros += " get_group_id(axis)=0 get_num_groups(axis)=2" },
+}
+
 func TestTensorCoresThatFailTheProbeAreNotUsed(t *testing.T) {
-	shared := tensorEngine(t)
-	for cause, macros := range map[string]string{
-		"error":          "",
-		"a wrong result": "TRANSPOSE_A=true TRANSPOSE_B=false",
-	} {
+	for cause, spoil := range spoilers {
 		t.Run(cause, func(t *testing.T) {
-			e := coldEngine(t, shared)
-			compile := e.inner.Compile
-			e.inner.Compile = func(p engine.Program, target engine.Target) (engine.Kernels, error) {
-				if p.Prober != nil {
-					p.Macros = macros
-				}
-				return compile(p, target)
-			}
-			checkProduct[float64](t, e, productCase{batch: 1, m: 128, n: 128, k: 128, alpha: 1}, 1e-13)
+			e := spoiling(t, tensorEngine(t), spoil)
+			checkProduct[float64](t, e, productCase{batch: 1, m: 1024, n: 1024, k: 256, alpha: 1}, 1e-13)
 			check.Equal(t, e.Stats().Fallbacks, 1)
 			check.Fails(t, errors.New(e.Stats().LastFallback), nil, "groups stood in for tensor cores", cause)
+		})
+	}
+}
+
+func TestWgmmaFallsBackToMMASync(t *testing.T) {
+	for cause, spoil := range spoilers {
+		t.Run(cause, func(t *testing.T) {
+			e := spoiling(t, hopperEngine(t), func(p *engine.Program) {
+				if p.Hopper {
+					spoil(p)
+				}
+			})
+			checkProduct[float16.Float16](t, e, productCase{batch: 1, m: 1024, n: 1024, k: 256, alpha: 1}, 4e-3)
+			check.Equal(t, e.Stats().Fallbacks, 1)
+			check.Fails(t, errors.New(e.Stats().LastFallback), nil, "tensor cores stood in for wgmma", cause)
 		})
 	}
 }

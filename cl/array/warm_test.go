@@ -36,8 +36,12 @@ func TestAnyShapeWarmsAnyOther(t *testing.T) {
 		"first axis":    func(s *Scope, x v) { Scan(s, OpSum, x, Axis(0)) },
 		"sort":          func(s *Scope, x v) { Sort(s, x.T()) },
 		"top-k":         func(s *Scope, x v) { TopK(s, x, 3, Axis(0)) },
-		"overlap":       func(s *Scope, x v) { axpy.MapInto(s, x.Rows(1, x.Size(0)), 1, x.Rows(0, x.Size(0)-1), x.Index(0, 0)) },
-		"segments":      func(s *Scope, x v) { ReduceSegments(s, OpSum, x, From(s, []int32{0, int32(x.Size(0))})) },
+		"product top-k": func(s *Scope, x v) {
+			defer withBlocksOf(64 << 10)()
+			MatMulTopK[float32](s, From(s, make([]float32, 2*x.Size(0)), 2, x.Size(0)), x, 3)
+		},
+		"overlap":  func(s *Scope, x v) { axpy.MapInto(s, x.Rows(1, x.Size(0)), 1, x.Rows(0, x.Size(0)-1), x.Index(0, 0)) },
+		"segments": func(s *Scope, x v) { ReduceSegments(s, OpSum, x, From(s, []int32{0, int32(x.Size(0))})) },
 		"scatter-reduce": func(s *Scope, x v) {
 			ScatterReduce(s, OpSum, Full[float32](s, 0, x.Size(1), 2), zeros(s, x.Size(0)), x.Slice(1, 0, 1))
 		},
@@ -57,7 +61,7 @@ func TestAnyShapeWarmsAnyOther(t *testing.T) {
 func TestProductOfAnySizeIsWarmedByASmallOne(t *testing.T) {
 	sizes := append(awkwardProducts(), productCase{m: large(256) / 2, n: 129, k: 72})
 	eachStrategy(t, func(t *testing.T, e *Engine) {
-		for _, opts := range [][]OpOption{nil, {TF32()}} {
+		for _, opts := range [][]OpOption{nil, {TF32()}, {SplitTF32()}} {
 			multiply := func(s *Scope, p productCase) {
 				MatMul(s, From(s, make([]float32, p.m*p.k), p.m, p.k), From(s, make([]float32, p.k*p.n), p.k, p.n), opts...)
 			}

@@ -44,6 +44,10 @@ for_intel() {
   step "$usr/bin/ocloc" compile -device "$chip" -options "${flags[*]}" -file "$source" -out_dir "$stem.out"
 }
 
+assemble() {
+  step "$tools"/cross/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas -arch "$1" -O0 -o "$stem.cubin" "$stem.ptx"
+}
+
 # NVIDIA's own OpenCL compiler comes only with its driver. So clang and libclc make the PTX, and
 # NVIDIA's assembler checks it, inline instructions and the limit of local memory included.
 for_nvidia() {
@@ -51,7 +55,11 @@ for_nvidia() {
     -Xclang -mlink-builtin-bitcode -Xclang "$usr/lib/clc/nvptx64--nvidiacl.bc" -S -o "$stem.ptx" "$source"
   # This clang knows no chip as new as sm_90.
   sed -i "s/^\.version .*/.version 8.0/; s/^\.target sm_80/.target $chip/" "$stem.ptx"
-  step "$tools"/cross/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas -arch "$chip" -O0 -o "$stem.cubin" "$stem.ptx"
+  assemble "$chip"
+  # The engine uncovers Hopper's own instructions, and assembles again.
+  grep -q '//hopper ' "$stem.ptx" || return 0
+  sed -i 's/^\.target sm_90/&a/; s,//hopper ,,' "$stem.ptx"
+  assemble sm_90a
 }
 
 case $chip in

@@ -80,7 +80,7 @@ func (s *Suite) Run(ctx context.Context, c Case, settings Settings) Result {
 	if settings.Short {
 		rounds = shortRounds
 	}
-	forcedRuns := 0
+	forcedRuns, fallbacks := 0, s.engine.Stats().Fallbacks
 	for round := range rounds {
 		t := newTrial(c.Operation+"/"+c.Type, settings, round)
 		result := s.runRound(ctx, c, t)
@@ -89,10 +89,13 @@ func (s *Suite) Run(ctx context.Context, c Case, settings Settings) Result {
 		}
 		forcedRuns += t.forcedRuns
 	}
-	if isSpecial(c.Strategy) && forcedRuns == 0 {
-		return Result{Skipped: fmt.Sprintf("the strategy %q does not apply to this device or type", c.Strategy)}
+	if !isSpecial(c.Strategy) || forcedRuns > 0 {
+		return Result{}
 	}
-	return Result{}
+	if stats := s.engine.Stats(); stats.Fallbacks > fallbacks {
+		return Result{Skipped: stats.LastFallback}
+	}
+	return Result{Skipped: fmt.Sprintf("the strategy %q does not apply to this device or type", c.Strategy)}
 }
 
 // runRound runs a trial in a scope of its own.

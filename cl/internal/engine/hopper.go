@@ -24,11 +24,11 @@ var (
 )
 
 func forHopper() cl.BuildOption {
-	return bridge.WithRewrite(bridge.Rewrite{Name: "hopper 1", Apply: RewriteForHopper}).(cl.BuildOption)
+	return bridge.WithRewrite(bridge.Rewrite{Name: "hopper 1", Apply: rewriteForHopper}).(cl.BuildOption)
 }
 
-// RewriteForHopper turns PTX for sm_90 into PTX for sm_90a, with the marked comments as code.
-func RewriteForHopper(ptx []byte) ([]byte, error) {
+// rewriteForHopper turns PTX for sm_90 into PTX for sm_90a, with the marked comments as code.
+func rewriteForHopper(ptx []byte) ([]byte, error) {
 	switch {
 	case len(ptxTarget.FindAll(ptx, 2)) != 1:
 		return nil, errors.New("it is not PTX for sm_90")

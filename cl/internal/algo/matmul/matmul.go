@@ -94,11 +94,20 @@ var algorithm = engine.Algorithm[kind, *gemm]{Name: "matrix product", Strategies
 // Multiply carries a product out. As in BLAS, Out is not read if Beta is zero, nor are A and B if
 // Alpha is.
 func Multiply(c *engine.Call, p Product) {
-	out, direct := describe(p.Out)
-	direct = direct && !out.transposed
-	g := &gemm{a: readable(c, p.A), b: readable(c, p.B), args: p.Args, alpha: p.Alpha, beta: p.Beta, maxima: p.Maxima}
-	g.out = elementwise.CopyIf(c, !direct, p.Out)
-	written := g.out
+	dst := p.Out
+	described, direct := describe(dst)
+	direct = direct && !described.transposed
+	p.Out = elementwise.CopyIf(c, !direct, dst)
+	g := newGemm(c, &p)
+	algorithm.Run(c, g.kind, g)
+	if !direct {
+		elementwise.Assign(c, dst, p.Out)
+	}
+}
+
+// newGemm takes a product whose result has contiguous rows.
+func newGemm(c *engine.Call, p *Product) *gemm {
+	g := &gemm{a: readable(c, p.A), b: readable(c, p.B), out: p.Out, args: p.Args, alpha: p.Alpha, beta: p.Beta, maxima: p.Maxima}
 	g.batch, g.m, g.n = sizesOf(p.Out)
 	_, _, g.k = sizesOf(p.A)
 	if g.alpha == 0 || g.k == 0 {
@@ -115,11 +124,7 @@ func Multiply(c *engine.Call, p Product) {
 	if c.OK() && g.batch > 1 {
 		g.stackRows()
 	}
-
-	algorithm.Run(c, g.kind, g)
-	if !direct {
-		elementwise.Assign(c, p.Out, written)
-	}
+	return g
 }
 
 // sum is the type that the kernels sum in.
