@@ -41,3 +41,30 @@ func ExampleNewOp() {
 	fmt.Println(must(array.Scan(s, fillForward, array.From(s, []int32{0, 7, 0, 0, 2, 0})).Read(s)))
 	// Output: [0 7 7 7 2 2]
 }
+
+// A layer of a model: a product, a bias and a ReLU, in one kernel.
+func ExampleThen() {
+	engine := must(array.NewEngine(must(cl.Open()).Context()))
+	defer engine.Release()
+	s := must(engine.Begin(context.Background()))
+	defer s.End()
+
+	x, weights := array.From(s, []float32{1, 2}), array.From(s, []float32{1, 1, 1, -1, 0, 3}, 3, 2)
+	layer := array.Define[float32]("sum, bias", "max(sum + bias, 0)")
+	y := array.MatMul(s, x, weights.T(), array.Then(layer, array.From(s, []float32{10, 0, -1})))
+	fmt.Println(must(y.Read(s)))
+	// Output: [13 0 5]
+}
+
+// The two vectors that best match a query.
+func ExampleMatMulTopK() {
+	engine := must(array.NewEngine(must(cl.Open()).Context()))
+	defer engine.Release()
+	s := must(engine.Begin(context.Background()))
+	defer s.End()
+
+	query, vectors := array.From(s, []float32{1, 2}), array.From(s, []float32{1, 1, 1, -1, 0, 3}, 3, 2)
+	scores, rows := array.MatMulTopK[float32](s, query, vectors.T(), 2)
+	fmt.Println(must(scores.Read(s)), must(rows.Read(s)))
+	// Output: [6 3] [2 0]
+}

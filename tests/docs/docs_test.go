@@ -25,6 +25,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/x448/float16"
 	"gonum.org/v1/gonum/blas/blas64"
 
 	"github.com/clgo-dev/clgo/cl"
@@ -33,7 +34,7 @@ import (
 )
 
 var (
-	_      = []any{errors.Is, fmt.Sprint, os.Open, time.Now, blas64.Use, clgonum.NewBLAS}
+	_      = []any{errors.Is, fmt.Sprint, os.Open, time.Now, float16.NaN, blas64.Use, clgonum.NewBLAS}
 	ctx    context.Context
 	c      *cl.Context
 	q      *cl.CommandQueue
