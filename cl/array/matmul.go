@@ -51,7 +51,8 @@ func Gemm[T Float](s *Scope, alpha float64, a, b *Array[T], beta float64, dst *A
 // MatMulTopK is [TopK] along the rows of [MatMulTo], for a matrix or a vector a and a matrix b. With
 // queries as a and the transpose of some vectors as b, it finds the k best matches of each query.
 //
-// It holds at most 256 MiB of the product at once, however large that is.
+// It holds at most 256 MiB of the product at once, however large that is. Those blocks may round
+// differently, so equal columns of b need not tie.
 // Options: those of [MatMul], [Ascending] for the smallest, [Descending].
 func MatMulTopK[U float32 | float64, T Float](s *Scope, a, b *Array[T], k int, opts ...OpOption) (*Array[U], *Array[int32]) {
 	c := s.call("matmul top-k")

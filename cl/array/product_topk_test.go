@@ -91,6 +91,15 @@ func TestMatMulTopKTakesBoundedMemory(t *testing.T) {
 	same(t, read(t, s, best), slices.Repeat([]int32{int32(vectors - 1)}, queries))
 }
 
+// The last block could be a single row or column, which counts as another layout.
+func TestMatMulTopKOfAnySizeIsWarmedByASmallOne(t *testing.T) {
+	defer withBlocksOf(4096)()
+	checkWarming(t, nativeEngine(), [][2]int{{2, 2}, {5, 513}, {9, 257}}, func(s *Scope, size [2]int) {
+		halves := func(shape ...int) *Array[float16.Float16] { return Full(s, float16.Fromfloat32(1), shape...) }
+		MatMulTopK[float32](s, halves(8, size[0]).T(), halves(8, size[1]), 3)
+	})
+}
+
 func TestMatMulTopKShapes(t *testing.T) {
 	s := begin(t, anyEngine())
 	b := From(s, []float32{1, 5, 3, 2, 1, 4}, 3, 2).T()

@@ -110,6 +110,12 @@ func checkSurroundings[T Float](t *testing.T, e *Engine, opts ...OpOption) {
 	}
 }
 
+func TestTF32WorksWhereACopyWouldNotFit(t *testing.T) {
+	const side = 2048
+	e := coldEngine(t, hopperEngine(t), WithMemoryLimit(3*4*side*side+1<<20))
+	checkProduct[float32](t, e, productCase{batch: 1, m: side, n: side, k: side, alpha: 1}, 3e-3, TF32())
+}
+
 // spoiling is a cold engine whose programs for tensor cores are changed before they compile.
 func spoiling(t *testing.T, shared *Engine, spoil func(*engine.Program)) *Engine {
 	e := coldEngine(t, shared)

@@ -149,6 +149,14 @@ func (c *Call) LargestBuffer() int {
 	return c.scope.engine.largestBuffer
 }
 
+// Available is the most bytes that an array could have now, which the engine's limit bounds too.
+func (c *Call) Available() int {
+	if !c.OK() {
+		return 0
+	}
+	return min(c.LargestBuffer(), int(c.scope.engine.Limit-c.scope.engine.bytes.Load()))
+}
+
 // AllocBytes is Alloc for scratch memory that only kernels understand.
 func (c *Call) AllocBytes(n int) View { return c.Alloc(dtype.Uint8, n) }
 

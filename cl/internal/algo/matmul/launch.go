@@ -99,7 +99,8 @@ func (g *gemm) arguments(c *engine.Call, p plan, partial any) []any {
 	return engine.AppendInputs(append(args, alpha), g.args) // alpha stands in for the sum
 }
 
-// layout describes lines of a length that are contiguous, or else side by side.
+// layout describes lines of a length that are contiguous, or else side by side. A single line with a
+// pitch of 1 is both, and counts as contiguous, since the thin kernels then read it in vectors.
 func (x matrices) layout(lines, length int, contiguous bool) lineLayout {
 	l := lineLayout{X: int64(x.Offset), Z: int64(x.pitch), W: 1}
 	switch {

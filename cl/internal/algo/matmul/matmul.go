@@ -72,6 +72,7 @@ type gemm struct {
 	alpha, beta    float64
 	maxima         *engine.View
 	menu           *menu
+	room           int // the bytes that copies of the operands may take
 }
 
 // The strategies that only some devices have.
@@ -120,7 +121,7 @@ func newGemm(c *engine.Call, p *Product) *gemm {
 	if g.plain {
 		g.then = engine.Builtin("p0", g.sum())
 	}
-	g.menu = menuOf(c.Target, g.form)
+	g.menu, g.room = menuOf(c.Target, g.form), c.Available()
 	if c.OK() && g.batch > 1 {
 		g.stackRows()
 	}

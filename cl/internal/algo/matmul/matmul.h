@@ -25,8 +25,8 @@
   tasks, a, a_layout, b, b_layout, m, n, k, parts, chunk, partial, starts, alpha, beta, \
       out EACH_VIEW(LAYOUT_ARGUMENT) INPUTS(AS_ARGUMENT)
 
-// A number of tasks. A GPU has fewer than 2^31, and divides 32 bits much faster than 64.
-#if SERIAL
+// A number of tasks. A GPU launches fewer than 2^31 groups, and divides 32 bits much faster than 64.
+#if SERIAL || defined(TASKS_ARE_ITEMS)
 typedef ulong Count;
 #else
 typedef uint Count;
@@ -98,7 +98,7 @@ INLINE Result result_at(long matrix, long row, long column, int rows, int column
 }
 
 // a / b. A small task notices a division, and the usual product needs few of them.
-INLINE Count whole_times(Count a, Count b) { return a < b ? 0 : b == 1 ? a : a / b; }
+INLINE Count whole_times(Count a, Count b) { return a < b ? 0 : b == 1 ? a : quotient(a, b); }
 
 // The row and the column of a tile, counted in tiles. They are numbered down the columns of a band of so many
 // rows, so that the tasks that run together find each other's lines in the cache.

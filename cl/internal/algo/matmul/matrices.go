@@ -63,14 +63,13 @@ func (x matrices) lineLength() int { return x.Shape[x.Rank()-1-engine.Bit(x.tran
 
 // startsOnChunks reports whether every contiguous line does.
 func (x matrices) startsOnChunks() bool {
-	distances, along := x.Offset, x.Rank()-1-engine.Bit(x.transposed)
+	distances, along := x.Offset|x.pitch, x.Rank()-1-engine.Bit(x.transposed)
 	for axis, size := range x.Shape {
 		if axis != along && size > 1 {
 			distances |= x.Stride(axis)
 		}
 	}
-	isColumn := x.lineLength() == 1 && x.Len() > 1 // its pitch of 1 does not tell where its lines start
-	return distances*x.Type.Size()%chunkBytes == 0 && !isColumn
+	return distances*x.Type.Size()%chunkBytes == 0
 }
 
 // inWholeChunks reports whether every contiguous line also ends with one.

@@ -52,6 +52,22 @@ func (g *gemm) cut(t engine.Target, shape *tiling, tiles, parts int) plan {
 // passTime is the µs of one more launch, which moves so many bytes.
 func passTime(bytes int) float64 { return launchTime + float64(bytes)/bytesPerTime }
 
+// copyTime is the µs of making so many copies of a and of b. It is infinite if they would not fit.
+func (g *gemm) copyTime(ofA, ofB int) (time float64) {
+	room := g.room
+	for i, x := range [...]*matrices{&g.a, &g.b} {
+		if copies := [...]int{ofA, ofB}[i]; copies > 0 {
+			bytes := x.Unbroadcast().Len() * x.Type.Size()
+			time += float64(copies) * passTime(2*bytes)
+			room -= copies * (bytes + bytes/8) // with some padding
+		}
+	}
+	if room < 0 {
+		return math.Inf(1)
+	}
+	return time
+}
+
 // fastest picks a tiling, and cuts k if that fills the device better.
 func (g *gemm) fastest(t engine.Target, shapes []tiling) plan {
 	best := plan{time: math.Inf(1)}

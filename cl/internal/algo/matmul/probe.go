@@ -1,8 +1,10 @@
 package matmul
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
-	"slices"
+	"math"
 	"sync"
 
 	"github.com/x448/float16"
@@ -15,6 +17,7 @@ import (
 // is no part of OpenCL, so a driver that compiles it has promised nothing about the result.
 type prober struct {
 	form
+	stored dtype.Type
 	then   engine.Formula
 	tiling *tiling
 }
@@ -50,17 +53,17 @@ func knowProduct(scale int32) knownProduct {
 	return p
 }
 
-// Probe asks for partial sums, which come before the user's formula.
+// Probe asks for partial sums, which come before the user's formula. Without one, it also checks the result.
 func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
 	known := smallNumbers
 	if p.precision == Split {
 		known = wideNumbers
 	}
-	g := &gemm{kind: kind{form: p.form, then: p.then}, batch: 1, m: probeM, n: probeN, k: probeK}
+	g := &gemm{kind: kind{form: p.form, then: p.then}, batch: 1, m: probeM, n: probeN, k: probeK, alpha: 1}
 	g.a = p.operand(c, known().a, probeM, probeK, !p.aAlong)
 	g.b = p.operand(c, known().b, probeK, probeN, p.bAlong)
-	g.out = c.Alloc(p.sum(), probeM, probeN)
-	upload(c, g.out, make([]int32, probeM*probeN)) // its memory may hold an earlier probe's result
+	sums := blank(c, p.sum())
+	g.out = blank(c, p.stored)
 	for i := 1; i < len(p.then.Params) && p.then.Params[i] != dtype.None; i++ {
 		g.args = append(g.args, engine.Operand{Scalar: 0})
 		if p.then.Inputs[i] != dtype.None {
@@ -69,20 +72,28 @@ func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
 	}
 
 	tiles := engine.CeilDiv(probeM, p.tiling.rows) * engine.CeilDiv(probeN, p.tiling.columns)
-	whole := g.cut(c.Target, p.tiling, tiles, 1)
+	whole, groups, more := g.cut(c.Target, p.tiling, tiles, 1), tiles, []any{}
 	if p.tiling.source == wgmmaSource {
 		g.prepareForWgmma(c)
-		c.Launch(kernels["multiply_tiles"], 1, append(g.arguments(c, whole, g.out.Mem), nil)...)
-	} else {
-		c.Launch(kernels["multiply_tiles"], tiles, g.arguments(c, whole, g.out.Mem)...)
+		groups, more = 1, []any{nil}
 	}
-	holds := holdsOnly[float32]
-	if p.sum() == dtype.Float64 {
-		holds = holdsOnly[float64]
+	try := func(partial any, written engine.View) {
+		c.Launch(kernels["multiply_tiles"], groups, append(g.arguments(c, whole, partial), more...)...)
+		if !holds(c, written, known().want) {
+			c.Check(fmt.Errorf("%w for a known product of %v on tensor cores", engine.ErrWrongResult, p.t))
+		}
 	}
-	if !holds(c, g.out, known().want) {
-		c.Check(fmt.Errorf("%w for a known product of %v on tensor cores", engine.ErrWrongResult, p.t))
+	try(sums.Mem, sums)
+	if p.plain {
+		try(nil, g.out)
 	}
+}
+
+// blank is a result of zeros. New memory could still hold the right one, from an earlier probe.
+func blank(c *engine.Call, t dtype.Type) engine.View {
+	v := c.Alloc(t, probeM, probeN)
+	upload(c, v, make([]int32, v.Len()))
+	return v
 }
 
 // operand makes a matrix of values that are given by rows.
@@ -103,27 +114,29 @@ func (p prober) operand(c *engine.Call, values []int32, rows, columns int, trans
 	return x
 }
 
+// bytesOf is whole numbers as elements of a float type.
+func bytesOf(t dtype.Type, values []int32) []byte {
+	data := make([]byte, 0, len(values)*t.Size())
+	for _, x := range values {
+		switch t {
+		case dtype.Float16:
+			data = binary.NativeEndian.AppendUint16(data, float16.Fromfloat32(float32(x)).Bits())
+		case dtype.Float32:
+			data = binary.NativeEndian.AppendUint32(data, math.Float32bits(float32(x)))
+		default:
+			data = binary.NativeEndian.AppendUint64(data, math.Float64bits(float64(x)))
+		}
+	}
+	return data
+}
+
+// upload and holds take a new array, which starts at the first byte of its memory.
 func upload(c *engine.Call, v engine.View, values []int32) {
-	switch v.Type {
-	case dtype.Float16:
-		uploadAs(c, v, values, func(x int32) float16.Float16 { return float16.Fromfloat32(float32(x)) })
-	case dtype.Float32:
-		uploadAs(c, v, values, func(x int32) float32 { return float32(x) })
-	default:
-		uploadAs(c, v, values, func(x int32) float64 { return float64(x) })
-	}
+	engine.Upload(c, v, bytesOf(v.Type, values))
 }
 
-func uploadAs[T any](c *engine.Call, v engine.View, values []int32, from func(int32) T) {
-	data := make([]T, len(values))
-	for i, x := range values {
-		data[i] = from(x)
-	}
-	engine.Upload(c, v, data)
-}
-
-func holdsOnly[T float32 | float64](c *engine.Call, v engine.View, want []int32) bool {
-	got := make([]T, len(want))
+func holds(c *engine.Call, v engine.View, want []int32) bool {
+	got := make([]byte, v.Len()*v.Type.Size())
 	engine.Download(c, v, got)
-	return slices.EqualFunc(got, want, func(x T, y int32) bool { return x == T(y) })
+	return bytes.Equal(got, bytesOf(v.Type, want))
 }

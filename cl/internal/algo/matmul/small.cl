@@ -2,6 +2,7 @@
 // sums, 4 × 4, straight from global memory. The cache serves the items that share a matrix.
 //
 // A_ALONG and B_ALONG say whether an operand's lines are contiguous.
+#define TASKS_ARE_ITEMS
 #include "matmul.h"
 
 // Four steps of four lines, as a vector of the lines for each step.

@@ -31,16 +31,9 @@ func hasTensorCores(t engine.Target, k kind) bool {
 
 // tensorTime is the estimate of a plan, with the copies that it needs.
 func (g *gemm) tensorTime(t engine.Target) float64 {
-	time := g.fastest(t, g.menu.tensor).time
-	for _, x := range [...]*matrices{&g.a, &g.b} {
-		if !x.inWholeChunks() {
-			time += launchTime + passTime(2*x.bytes())
-		}
-	}
-	return time
+	ofA, ofB := engine.Bit(!g.a.inWholeChunks()), engine.Bit(!g.b.inWholeChunks())
+	return g.fastest(t, g.menu.tensor).time + g.copyTime(ofA, ofB) + float64(ofA+ofB)*launchTime
 }
-
-func (x *matrices) bytes() int { return x.Len() * x.Type.Size() }
 
 func suitsTensorCores(t engine.Target, g *gemm) bool {
 	return g.tensorTime(t) < g.fastest(t, g.menu.portable).time
@@ -49,7 +42,7 @@ func suitsTensorCores(t engine.Target, g *gemm) bool {
 // tensorProgram is the program of a tiling of tensor.cl or of wgmma.cl.
 func (k *kind) tensorProgram(t *tiling) engine.Program {
 	p := k.program(t.source, t.macros)
-	p.Optional, p.Hopper, p.Prober = true, t.source == wgmmaSource, prober{k.form, k.then, t}
+	p.Optional, p.Hopper, p.Prober = true, t.source == wgmmaSource, prober{k.form, k.stored, k.then, t}
 	return p
 }
 

@@ -93,6 +93,7 @@ func trialsOf(shape *tiling) []trial {
 	all := []trial{
 		{rows, columns, 72, 1, 0},
 		{rows + 8, columns + 8, 136, 3, 2},
+		{rows, columns + 1, 1, 1, 0},
 		{rows + 3, columns + 5, 67, 1, 0},
 		{min(rows, 23), min(columns, 41), deep, 1 << 12, -1},
 	}

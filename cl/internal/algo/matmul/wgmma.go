@@ -44,8 +44,8 @@ func (f form) wgmmaTilings() []tiling {
 
 // wgmmaTime is the estimate of a plan, with the copies that it needs.
 func (g *gemm) wgmmaTime(t engine.Target) float64 {
-	aParts, bParts := g.operandParts()
-	return g.fastest(t, g.menu.wgmma).time + g.a.copyTime(aParts) + g.b.copyTime(bParts)
+	ofA, ofB := g.operandParts()
+	return g.fastest(t, g.menu.wgmma).time + g.copyTime(g.a.copies(ofA), g.b.copies(ofB))
 }
 
 // suitsWgmma reports whether a product of floats is large enough to repay the copies of its operands.

@@ -53,9 +53,9 @@ func (f form) operandPrograms() []engine.Program {
 	return programs
 }
 
-// copyTime is the estimate of what prepareForWgmma does to an operand.
-func (x *matrices) copyTime(parts []engine.Formula) float64 {
-	return float64(max(len(parts), engine.Bit(!x.startsOnChunks()))) * passTime(2*x.bytes())
+// copies is how many prepareForWgmma makes of an operand.
+func (x *matrices) copies(parts []engine.Formula) int {
+	return max(len(parts), engine.Bit(!x.startsOnChunks()))
 }
 
 // prepareForWgmma replaces the operands with copies, if it must.

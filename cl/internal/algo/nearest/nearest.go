@@ -21,14 +21,14 @@ const (
 	mostLists  = 17   // of winners that wait to be merged
 )
 
-// A job is a product of two matrices, without Out. Running it sets top and indices.
+// A job is a product of two matrices, without Out. Running it sets values and indices.
 type job struct {
 	matmul.Product
-	t            dtype.Type // of its elements
-	elements     int        // the most of a block
-	k            int
-	descending   bool
-	top, indices engine.View
+	t               dtype.Type // of its elements
+	elements        int        // the most of a block
+	k               int
+	descending      bool
+	values, indices engine.View
 }
 
 var algorithm = engine.Algorithm[dtype.Type, *job]{Name: "top-k of a product", Strategies: []engine.Strategy[dtype.Type, *job]{
@@ -36,17 +36,17 @@ var algorithm = engine.Algorithm[dtype.Type, *job]{Name: "top-k of a product", S
 		Name:     "at once",
 		Suits:    suitsOneBlock,
 		Programs: func(engine.Target, dtype.Type) []engine.Program { return nil },
-		Run:      func(c *engine.Call, j *job) { j.top, j.indices = j.ofBlock(c, 0, j.rows(), 0, j.columns()) },
+		Run:      func(c *engine.Call, j *job) { j.values, j.indices = j.ofBlock(c, 0, j.rows(), 0, j.columns()) },
 	},
 	{Name: "in blocks", Programs: mergingPrograms, Run: inBlocks},
 }}
 
 // TopK is topk.Rows of a product of two matrices, whose elements have type t. It ignores p.Out.
-func TopK(c *engine.Call, p matmul.Product, t dtype.Type, k int, descending bool) (top, indices engine.View) {
+func TopK(c *engine.Call, p matmul.Product, t dtype.Type, k int, descending bool) (values, indices engine.View) {
 	j := &job{Product: p, t: t, elements: min(BlockBytes, c.LargestBuffer()) / t.Size(), k: k, descending: descending}
-	j.top, j.indices = p.A, p.A // for their shapes, if the call fails
+	j.values, j.indices = p.A, p.A // for their shapes, if the call fails
 	algorithm.Run(c, t, j)
-	return j.top, j.indices
+	return j.values, j.indices
 }
 
 func (j *job) rows() int    { return j.A.Shape[0] }
@@ -99,12 +99,22 @@ func mergingPrograms(_ engine.Target, t dtype.Type) []engine.Program {
 // inBlocks takes a band of rows at a time. With a large k it takes fewer, so that their winners fit in a block's room.
 func inBlocks(c *engine.Call, j *job) {
 	k := min(j.k, j.columns())
-	j.top, j.indices = c.Alloc(j.t, j.rows(), k), c.Alloc(dtype.Int32, j.rows(), k)
-	height := max(min(j.rows(), blockRows, j.elements/max(mostLists*k, leastWidth)), 1)
+	j.values, j.indices = c.Alloc(j.t, j.rows(), k), c.Alloc(dtype.Int32, j.rows(), k)
+	height := max(min(j.rows(), blockRows, j.elements/max(mostLists*k, leastWidth)), 4)
 	width := max(j.elements/height/leastWidth, engine.CeilDiv(k, leastWidth), 1) * leastWidth
-	for top := 0; top < j.rows() && k > 0 && c.OK(); top += height {
-		j.ofBand(c, top, min(top+height, j.rows()), width, k)
+	for top, bottom := 0, 0; top < j.rows() && k > 0 && c.OK(); top = bottom {
+		bottom = leavingTwo(min(top+height, j.rows()), j.rows(), 1)
+		j.ofBand(c, top, bottom, width, k)
 	}
+}
+
+// leavingTwo moves the end of a block back by a step if only one row or column would follow it. A single
+// one counts as another layout, which a small request has not compiled.
+func leavingTwo(end, length, step int) int {
+	if length-end == 1 {
+		return end - step
+	}
+	return end
 }
 
 // ofBand lists the winners of one block after another. When the list is full, its own winners replace
@@ -119,6 +129,7 @@ func (j *job) ofBand(c *engine.Call, top, bottom, width, k int) {
 		if right-left > leastWidth {
 			right -= right % leastWidth
 		}
+		right = leavingTwo(right, j.columns(), leastWidth/2)
 		if used+k > room {
 			j.merge(c, list.slice(c, 0, k), list.slice(c, 0, used))
 			used = k
@@ -130,7 +141,7 @@ func (j *job) ofBand(c *engine.Call, top, bottom, width, k int) {
 		used += values.Shape[1]
 		c.Drop(values, indices)
 	}
-	j.merge(c, winners{c.Slice(j.top, 0, top, bottom), c.Slice(j.indices, 0, top, bottom)}, list.slice(c, 0, used))
+	j.merge(c, winners{c.Slice(j.values, 0, top, bottom), c.Slice(j.indices, 0, top, bottom)}, list.slice(c, 0, used))
 }
 
 // winners is elements of each row, and their columns in the product.
