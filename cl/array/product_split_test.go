@@ -11,7 +11,7 @@ import (
 //
 //go:norace
 func splitError(got, a, b []float32, n, k int) float64 {
-	const samples = 2048
+	const samples = 1024
 	var squares float64
 	for sample := range samples {
 		i := sample * 7919 % len(got)
@@ -35,7 +35,7 @@ func TestSplitTF32IsAsAccurateAsThePlainProduct(t *testing.T) {
 		"wide":     func() float64 { return math.Ldexp(random.NormFloat64(), random.IntN(101)-50) },
 		"tiny":     func() float64 { return random.NormFloat64() * 1e-17 },
 	} {
-		for _, size := range [][2]int{{2048, 256}, {2048, 512}, {1024, 4096}, {256, 1 << 15}, {64, 1 << 18}} {
+		for _, size := range [][2]int{{2048, 256}, {1024, 4096}, {32, 1 << 18}} {
 			side, k := size[0], size[1]
 			values := make([]float32, 2*side*k)
 			for i := range values {

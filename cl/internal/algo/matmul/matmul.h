@@ -55,13 +55,13 @@ INLINE T4 load4(global const ELEMENT* p, long i) {
   return (T4)(x[0], x[1], x[2], x[3]);
 }
 
-// Four neighbours from any address. Only the first count exist, and the others are zero.
-INLINE T4 load_up_to_4(global const ELEMENT* p, long i, int count) {
+// Four elements that are a stride apart, from any address. Only the first count exist, and the others are zero.
+INLINE T4 load_up_to_4(global const ELEMENT* p, long stride, int count) {
   T4 v = 0;
-  if (count > 0) v.x = load(p, i);
-  if (count > 1) v.y = load(p, i + 1);
-  if (count > 2) v.z = load(p, i + 2);
-  if (count > 3) v.w = load(p, i + 3);
+  if (count > 0) v.x = load(p, 0);
+  if (count > 1) v.y = load(p, stride);
+  if (count > 2) v.z = load(p, 2 * stride);
+  if (count > 3) v.w = load(p, 3 * stride);
   return v;
 }
 

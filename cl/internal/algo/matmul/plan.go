@@ -74,7 +74,7 @@ func (g *gemm) fastest(t engine.Target, shapes []tiling) plan {
 	for i := range shapes {
 		shape := &shapes[i]
 		m, n := g.sides(shape)
-		if !shape.takes(m, n) {
+		if !shape.takes(m, n, g.k) {
 			continue
 		}
 		tiles := max(g.batch*engine.CeilDiv(m, shape.rows)*engine.CeilDiv(n, shape.columns), 1)
@@ -99,13 +99,13 @@ func faster(p, q plan) plan {
 }
 
 // takes reports whether a tiling may make a result of these sizes. The thin kernels read all of b for
-// each row of tiles, and the one for small matrices shares too little for a large one.
-func (t *tiling) takes(m, n int) bool {
+// each row of tiles, and the one for small matrices shares too little for a large one, unless k is tiny.
+func (t *tiling) takes(m, n, k int) bool {
 	switch t.source {
 	case thinSource:
 		return m <= t.rows
 	case smallSource:
-		return max(m, n) <= mostSmallSide
+		return max(m, n) <= mostSmallSide || k <= mostSmallDepth
 	}
 	return true
 }

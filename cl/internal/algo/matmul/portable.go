@@ -14,7 +14,7 @@ var (
 	smallSource = engine.NewSource(files, "small.cl", nil)
 )
 
-const mostSmallSide = 64
+const mostSmallSide, mostSmallDepth = 64, 16
 
 // tiled is a tiling of tiled.cl. A slice takes so many bytes of each line from a slab.
 func (f form) tiled(rows, columns, itemRows, itemColumns, bytes int, cost cost) tiling {

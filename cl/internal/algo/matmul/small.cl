@@ -19,7 +19,7 @@ INLINE Square read_square(const Operand* x, bool along, int step, int depth) {
   if (x->aligned && length >= 4) {
     FOR_LANES(i) v[i] = i < vectors ? load4(corner, i * pitch) : 0;
   } else {
-    FOR_LANES(i) v[i] = load_up_to_4(corner, i * pitch, i < vectors ? length : 0);
+    FOR_LANES(i) v[i] = load_up_to_4(corner + i * pitch, 1, i < vectors ? length : 0);
   }
   const Square straight = {{v[0], v[1], v[2], v[3]}};
   const Square turned = {{(T4)(v[0].x, v[1].x, v[2].x, v[3].x), (T4)(v[0].y, v[1].y, v[2].y, v[3].y),

@@ -19,7 +19,7 @@ INLINE T total_of(local const T* values, int count, int stride) {
 // known to be whole and aligned, those past the tile's depth are zero.
 INLINE T4 read_line(const Operand* x, int line, int step, int depth, bool whole) {
   const long i = min(line, x->lines - 1) * x->line_stride + step;
-  return whole ? load4(x->data, i) : load_up_to_4(x->data, i, depth - step);
+  return whole ? load4(x->data, i) : load_up_to_4(x->data + i, 1, depth - step);
 }
 
 INLINE void accumulate(T sums[ROWS][TEAM_LINES], const Tile* tile, int first, int step,
@@ -62,6 +62,10 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   }
 }
 #else
+#ifndef AT_ONCE
+#define AT_ONCE 8
+#endif
+
 INLINE void accumulate(T4 sums[ROWS], const Operand* x, int step, T4 y) {
   UNROLLED for (int i = 0; i < ROWS; i++) {
     sums[i] += load(x->data, min(i, x->lines - 1) * x->line_stride + step * x->depth_stride) * y;
@@ -76,16 +80,17 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   const int item = get_local_id(0), first = item % LANES * 4, count = tile.b.lines - first;
   T4 sums[ROWS] = {0};
 
+  int step = item / LANES;
   if (tile.b.aligned && count >= 4) {
+    for (; step + (AT_ONCE - 1) * TEAMS < tile.depth; step += AT_ONCE * TEAMS) {
+      T4 y[AT_ONCE];
+      UNROLLED for (int i = 0; i < AT_ONCE; i++) y[i] = load4(tile.b.data, (step + i * TEAMS) * tile.b.depth_stride + first);
+      UNROLLED for (int i = 0; i < AT_ONCE; i++) accumulate(sums, &tile.a, step + i * TEAMS, y[i]);
+    }
+  }
 #pragma unroll 4
-    for (int step = item / LANES; step < tile.depth; step += TEAMS) {
-      accumulate(sums, &tile.a, step, load4(tile.b.data, step * tile.b.depth_stride + first));
-    }
-  } else if (count > 0) {
-    for (int step = item / LANES; step < tile.depth; step += TEAMS) {
-      const T4 y = load_up_to_4(tile.b.data, step * tile.b.depth_stride + first, count);
-      accumulate(sums, &tile.a, step, y);
-    }
+  for (; step < tile.depth; step += TEAMS) {
+    accumulate(sums, &tile.a, step, load_up_to_4(tile.b.data + step * tile.b.depth_stride + first, 1, count));
   }
 
   UNROLLED for (int i = 0; i < ROWS; i++) {

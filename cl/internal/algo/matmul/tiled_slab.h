@@ -11,64 +11,67 @@
 #define PITCH(lines) ((lines) / 4 + 1)
 #define SLAB(lines) (DEPTH * PITCH(lines))
 
-// Neighbouring items take this many quads of a contiguous line. Memory delivers no less than 32 bytes.
-#define TOGETHER (64 / WIDTH(T))
+// Neighbouring items take this many steps of a contiguous line. Memory delivers no less than 32 bytes.
+#define TOGETHER (256 / WIDTH(T))
 
-// Where in a slab an item's i-th quad starts. Neighbouring items follow global memory.
+// Where in a slab an item's i-th quad starts. Neighbouring items follow global memory. A quad is four
+// neighbouring lines at one step, unless it is deep: then it is four steps of one line.
 typedef struct {
   int line, step;
   bool exists;
 } Spot;
 
-INLINE Spot spot_of(int i, int lines, bool along) {
-  const uint quad = i * ITEMS + get_local_id(0), run = quad / TOGETHER;
-  const int line = along ? run % lines : quad % (lines / 4) * 4;
-  const int step = along ? (run / lines * TOGETHER + quad % TOGETHER) * 4 : quad / (lines / 4);
-  const Spot spot = {line, step, QUADS(lines) % ITEMS == 0 || quad < QUADS(lines)};
+INLINE Spot spot_of(int i, int lines, bool along, bool deep) {
+  const uint quad = i * ITEMS + get_local_id(0);
+  const uint quad_steps = deep ? 4 : 1, quad_lines = deep ? 1 : 4;
+  const uint neighbours = along ? TOGETHER / quad_steps : 1, across = lines / quad_lines;
+  const uint run = quad / neighbours;
+  const Spot spot = {run % across * quad_lines, (run / across * neighbours + quad % neighbours) * quad_steps,
+                     QUADS(lines) % ITEMS == 0 || quad < QUADS(lines)};
   return spot;
 }
 
-// Reads an item's quads of the next slab, of which left steps exist, and moves x past it.
-// Steps that do not exist are zero. Lines that do not exist may hold anything.
+// Whether the next slab, of which left steps exist, can be read in vectors.
+INLINE bool in_vectors(const Operand* x, bool along, int left) {
+  return x->aligned && (along || x->lines % 4 == 0) && left >= DEPTH;
+}
+
+// Reads an item's quads of the next slab, and moves x past it. Steps that do not exist are zero. Lines
+// that do not exist may hold anything.
 INLINE void fetch(T4* quads, Operand* x, int lines, bool along, int left) {
   const long line_stride = along ? x->line_stride : 1, depth_stride = along ? 1 : x->depth_stride;
-  if (x->aligned && (along || x->lines % 4 == 0) && left >= DEPTH) {
+  if (in_vectors(x, along, left)) {
     UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
-      const Spot p = spot_of(i, lines, along);
+      const Spot p = spot_of(i, lines, along, along);
       const int line = min(p.line, x->lines - (along ? 1 : 4));
       if (p.exists) quads[i] = load4(x->data, line * line_stride + p.step * depth_stride);
     }
-  } else if ((along || x->lines == lines) && left >= DEPTH) {
-    UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
-      const Spot p = spot_of(i, lines, along);
-      const int line = along ? min(p.line, x->lines - 1) : p.line;
-      if (p.exists) quads[i] = load_up_to_4(x->data, line * line_stride + p.step * depth_stride, 4);
-    }
   } else {
     UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
-      const Spot p = spot_of(i, lines, along);
-      const int steps = left - p.step, others = x->lines - p.line;
-      const int count = along ? (others > 0 ? steps : 0) : (steps > 0 ? others : 0);
-      if (p.exists) {
-        quads[i] = load_up_to_4(x->data, p.line * line_stride + p.step * depth_stride, count);
-      }
+      const Spot p = spot_of(i, lines, along, false);
+      global const ELEMENT* first = x->data + p.line * line_stride + p.step * depth_stride;
+      if (p.exists) quads[i] = load_up_to_4(first, line_stride, p.step < left ? x->lines - p.line : 0);
     }
   }
   x->data += DEPTH * depth_stride;
 }
 
 // Puts what fetch has read into a slab.
-INLINE void stash(local T4* slab, const T4* quads, int lines, bool along) {
-  UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
-    const Spot p = spot_of(i, lines, along);
-    if (p.exists && along) {
+INLINE void stash(local T4* slab, const T4* quads, const Operand* x, int lines, bool along, int left) {
+  if (along && in_vectors(x, along, left)) {
+    UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
+      const Spot p = spot_of(i, lines, along, true);
       local T* first = (local T*)(slab + p.step * PITCH(lines)) + p.line;
+      if (!p.exists) continue;
       first[0] = quads[i].x;
       first[4 * PITCH(lines)] = quads[i].y;
       first[8 * PITCH(lines)] = quads[i].z;
       first[12 * PITCH(lines)] = quads[i].w;
-    } else if (p.exists) {
-      slab[p.step * PITCH(lines) + p.line / 4] = quads[i];
+    }
+  } else {
+    UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
+      const Spot p = spot_of(i, lines, along, false);
+      if (p.exists) slab[p.step * PITCH(lines) + p.line / 4] = quads[i];
     }
   }
 }

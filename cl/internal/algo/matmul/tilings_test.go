@@ -68,7 +68,7 @@ func checkTilings(t *testing.T, element dtype.Type, precision Precision, f famil
 	for _, along := range layouts {
 		form := form{element, precision, along[0], along[1], true}
 		for _, shape := range f.of(menuOf(target, form)) {
-			for _, p := range trialsOf(&shape) {
+			for _, p := range trialsOf(&shape, form) {
 				check.OK(t, shared().Aside(t.Context(), "test", func(c *engine.Call) {
 					c.Target = target
 					p.run(c, form, shape, f.run)
@@ -85,7 +85,7 @@ type trial struct {
 }
 
 // trialsOf has whole tiles and edges, aligned and not, with k whole and in parts.
-func trialsOf(shape *tiling) []trial {
+func trialsOf(shape *tiling, f form) []trial {
 	rows, columns, deep := 2*shape.rows, 2*shape.columns, 1000
 	if testing.Short() {
 		rows, columns, deep = shape.rows, shape.columns, 136
@@ -93,9 +93,11 @@ func trialsOf(shape *tiling) []trial {
 	all := []trial{
 		{rows, columns, 72, 1, 0},
 		{rows + 8, columns + 8, 136, 3, 2},
-		{rows, columns + 1, 1, 1, 0},
 		{rows + 3, columns + 5, 67, 1, 0},
 		{min(rows, 23), min(columns, 41), deep, 1 << 12, -1},
+	}
+	if f.aAlong && !f.bAlong { // A single row or column has no other form.
+		all = append(all, trial{rows, columns + 1, 1, 1, 0})
 	}
 	for i := range all {
 		p := &all[i]
@@ -141,6 +143,7 @@ func (p trial) run(c *engine.Call, f form, shape tiling, strategy func(*engine.C
 	}
 
 	g := newGemm(c, &Product{Out: out, A: a, B: b, Alpha: 2, Beta: p.beta, Precision: f.precision})
+	c.Require(g.form == f || shape.rows == 1, engine.ErrArgument, "%+v has another form than %s", p, shape.macros)
 	only := []tiling{shape}
 	g.menu, c.Units = &menu{portable: only, tensor: only, wgmma: only}, p.units
 	strategy(c, g)

@@ -8,9 +8,6 @@
 // With SPLIT, each element is a high and a low part, and a product is three of theirs.
 //
 // A_ALONG and B_ALONG say whether an operand's lines are contiguous. All lines start on chunks.
-#ifndef MORE
-#define MORE 0
-#endif
 #define STRIP_COLUMNS 64
 #include "wgmma_result.h"
 
@@ -78,10 +75,10 @@ GROUP((1 + MULTIPLIERS) * WARPGROUP) multiply_tiles(PARAMETERS, global float* ma
   // Asking one lane tells the assembler that a warp does not part here.
   const uint warpgroup = warp_from(get_local_id(0) / WARPGROUP, 0);
   if (warpgroup == 0) {
-    KEEP_REGISTERS(56 + 16 * MORE);
+    KEEP_REGISTERS(56);
     load_tiles(ring_at(memory, 0, 0), ARGUMENTS);
   } else {
-    TAKE_REGISTERS(224 - 8 * MORE);
+    TAKE_REGISTERS(224);
     multiply_own_tiles(ring_at(memory, 0, 0), warpgroup - 1, ARGUMENTS, maxima);
   }
 }
