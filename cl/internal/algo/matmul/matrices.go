@@ -6,7 +6,6 @@ import (
 )
 
 // matrices is a batch of them, whose rows are contiguous, or whose columns are if it is transposed.
-// Of the view's shape, only the batch counts once the product's sizes are known.
 type matrices struct {
 	engine.View
 	transposed bool
@@ -97,5 +96,12 @@ func (x matrices) padded(c *engine.Call) (copied matrices, padding engine.View) 
 	room := withRoom(c, lines, 1)
 	length, pitch := x.lineLength(), room.Shape[room.Rank()-1]
 	elementwise.Assign(c, c.Slice(room, -1, 0, length), lines)
-	return matrices{room, x.transposed, pitch}, c.Slice(room, -1, length, pitch)
+	return x.movedTo(c, room), c.Slice(room, -1, length, pitch)
+}
+
+// movedTo is matrices like x, whose lines start the rows of a new array.
+func (x matrices) movedTo(c *engine.Call, room engine.View) matrices {
+	x.View, x.pitch = c.Slice(room, -1, 0, x.lineLength()), room.Shape[room.Rank()-1]
+	x.View = x.lines()
+	return x
 }

@@ -80,5 +80,5 @@ func (x matrices) prepared(c *engine.Call, parts []engine.Formula, isB bool) mat
 		start := i * pitch / len(parts)
 		elementwise.Evaluate(c, c.Slice(room, -1, start, start+x.lineLength()), x.Type, part, engine.Operand{View: lines})
 	}
-	return matrices{room, isB, pitch}
+	return x.movedTo(c, room)
 }
