@@ -1,23 +1,30 @@
-// The matrix product for CPUs. A work-item takes some consecutive tiles, and walks along k in slabs
-// for each. serial.go picks the sizes of both, and lays out the scratch memory.
-#include "serial_patches.h"
-#include "serial_thin.h"
+// The matrix product for CPUs. There is a work-item for each core. It takes some consecutive tiles,
+// and walks along k in slabs for each. serial.go picks the sizes of both.
+#include "serial_row.h"
+#include "serial_tile.h"
 
-// A work-item has share elements of the memory: first for a, then from b_start on for b, and from
-// sums_start on for the sums.
+// A work-item has share elements of the memory: a block of a, then the panels of b, then the sums.
 GROUP(ITEMS)
-multiply_tiles(PARAMETERS, int rows, int columns, int depth, global T* memory, int share,
-               int b_start, int sums_start) {
+multiply_tiles(PARAMETERS, int rows, int columns, int depth, global T* memory, int panels_start,
+               int sums_start, int share) {
   const long worker = get_group_id(0), workers = get_num_groups(0);
+  const long first = tasks * worker / workers, end = tasks * (worker + 1) / workers;
+  if (first == end) return;
   global T* own = memory + worker * share;
-  const Scratch scratch = {own, own + b_start, own + sums_start, columns, depth};
-  const long end = tasks * (worker + 1) / workers;
-  for (long task = tasks * worker / workers; task < end; task++) {
-    const Tile tile = tile_at(task, rows, columns, 1, ARGUMENTS);
-    if (m <= THIN_ROWS) {
-      multiply_thin(&tile, &scratch);
+  const Scratch scratch = {own, own + panels_start, own + sums_start, columns, depth};
+
+  // A tile is found one turn early, so that the one before it can ask for its memory.
+  Tile tiles[2];
+  PLAIN_LOOP for (long task = first; task <= end; task++) {
+    Tile* next = &tiles[task & 1];
+    const Tile* tile = &tiles[(task - 1) & 1];
+    *next = tile_at(min(task, end - 1), rows, columns, BAND, ARGUMENTS);
+    if (task == end) next->a.lines = next->b.lines = next->depth = 0;
+    if (task == first) continue;
+    if (m == 1) {
+      multiply_row(tile, &scratch);
     } else {
-      multiply_in_patches(&tile, &scratch);
+      multiply_tile(tile, next, &scratch);
     }
   }
 }

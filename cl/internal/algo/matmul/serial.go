@@ -6,32 +6,34 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
-// The sizes of serial.cl, in elements unless they say otherwise.
+// The sizes of serial.cl, in elements unless their names say otherwise.
 const (
-	slabDepth             = 256            // the most steps of k in a slab
-	panelBytes            = 256 << 10      // of a slab of b, which must stay in the second cache
-	blockRows             = 24             // of a that are packed at once; whole patches on every CPU
-	blockPitch            = slabDepth + 16 // no power of two, so that a column spreads over the cache
-	tileRows, tileColumns = 528, 1024      // at most
+	tileRows, tileColumns = 528, 1024  // at most
+	slabDepth             = 128        // at most
+	slabBytes             = 256 << 10  // of b, which must stay in the second cache
+	rowColumns, rowDepth  = 4096, 4096 // the most of a tile and a slab, if there is only one row
 
-	thinRows, thinColumns, thinDepth = 4, 4096, 4096 // at most, for serial_thin.h
+	blockRows  = 24             // of a that are packed at once, which are whole patches on every CPU
+	blockPitch = slabDepth + 16 // no power of two, so that a column spreads over the cache
+	lastBlocks = 4              // of a slab, which ask for the next slab of b
+	shortRows  = 4              // of the least patch
+	patchBytes = 128            // of a row of the widest patch
 
-	shortRows     = 4   // of the least patch
-	patchBytes    = 128 // of a row of the widest patch
-	narrowColumns = 8   // a result with no more, and more rows, is made as its transpose
+	narrowColumns = 8 // a result with no more, and more rows, is made as its transpose
 )
 
 // What a core's other work costs, in multiplications.
 const (
-	packACost, packBCost = 12, 24  // for an element
-	jumpCost             = 2048    // to start reading another run of memory
-	partCost             = 256     // for a partial sum
-	launchCost           = 1 << 20 // to add the parts
-	shareCost            = 1 << 18 // a product with no more work is not worth a second core
+	aCost, bCost = 12, 24  // to read and pack an element
+	stepCost     = 2048    // to jump to a tile's next step in memory
+	partialCost  = 256     // to add a partial sum
+	launchCost   = 1 << 20 // to start on those
+	leastToShare = 1 << 19 // the work that repays waking another core
 )
 
-var serialSource = engine.NewSource(files, "serial.cl",
-	engine.Constants{"BLOCK_ROWS": blockRows, "A_PITCH": blockPitch, "THIN_ROWS": thinRows})
+var serialSource = engine.NewSource(files, "serial.cl", engine.Constants{
+	"BLOCK_ROWS": blockRows, "A_PITCH": blockPitch, "LAST_BLOCKS": lastBlocks, "SHORT_ROWS": shortRows,
+})
 
 // serialTilings is one program, which reads any layout, both straight and turned. The sizes of its
 // tiles are arguments.
@@ -49,82 +51,92 @@ func serially(c *engine.Call, g *gemm) {
 	if g.out.Len() == 0 {
 		return
 	}
-	shape := &g.menu.serial[engine.Bit(g.n == 1 || g.n < g.m && g.n <= narrowColumns)]
+	shape := &g.menu.serial[engine.Bit(g.n < g.m && g.n <= narrowColumns)]
 	d := g.divide(c.Target, shape)
-	workers := min(d.tasks(), c.Units)
-	bStart, sumsStart, share := d.scratch()
+	workers := min(d.tasks(), d.cores)
+	panelsStart, sumsStart, share := d.scratch()
 	memory := c.Alloc(g.sum(), workers, share)
-	g.run(c, g.portableProgram(shape), d.plan, workers, int32(d.rows), int32(d.columns), int32(d.depth), memory.Mem, int32(share), int32(bStart), int32(sumsStart))
+	g.run(c, g.portableProgram(shape), d.plan, workers,
+		int32(d.height), int32(d.width), int32(d.depth), memory.Mem, int32(panelsStart), int32(sumsStart), int32(share))
 }
 
-// A division is a plan, with the sizes of its tiles and slabs.
+// A division is a plan for some cores, with the sizes of its tiles and slabs.
 type division struct {
 	plan
-	rows, columns, depth int
-	thin                 bool
-	unit                 int // the elements of patchBytes
+	cores                int
+	height, width, depth int
 }
 
-func roundUp(n, unit int) int { return engine.CeilDiv(n, unit) * unit }
-
-// evenly is the size, in whole units, that cuts n into at most so many pieces.
-func evenly(n, pieces, unit int) int { return roundUp(engine.CeilDiv(max(n, 1), pieces), unit) }
-
 // divide finds the division whose busiest core ends first.
-func (g *gemm) divide(t engine.Target, shape *tiling) division {
-	best, least := division{}, math.Inf(1)
+func (g *gemm) divide(t engine.Target, shape *tiling) (best division) {
 	m, n := g.sides(shape)
-	cores := t.Units
-	if float64(g.batch)*float64(m+packBCost)*float64(n+packACost)*float64(g.k+1) <= shareCost {
-		cores = 1
+	d := division{cores: t.Units}
+	if float64(g.batch)*tileCost(m, n, g.k) < leastToShare {
+		d.cores = 1
 	}
-	for parts := 1; ; parts = min(2*parts, cores) {
-		d := division{plan: g.cut(t, shape, 1, parts), thin: m <= thinRows, unit: patchBytes / g.sum().Size()}
-		depth, widest := min(d.chunk, max(g.k, 1)), thinColumns
-		if d.thin {
-			d.depth = evenly(depth, engine.CeilDiv(depth, thinDepth), d.unit)
-		} else {
-			d.depth = evenly(depth, engine.CeilDiv(depth, slabDepth), 8)
-			widest = min(panelBytes/patchBytes/d.depth*d.unit, tileColumns)
-		}
+	unit, least := patchBytes/g.sum().Size(), math.Inf(1)
+	for parts := 1; ; parts = min(2*parts, d.cores) {
+		d.plan = g.cut(t, shape, 1, parts)
+		steps := min(d.chunk, g.k)
+		var widest int
+		d.depth, widest = slabFor(m, steps, unit)
+
+		// Each count of tiles across takes as many down as make whole turns for all cores.
 		fewest := engine.CeilDiv(n, widest)
-		for across := fewest; across < fewest+cores; across++ {
-			d.columns = evenly(n, across, d.unit)
-			strips := g.batch * engine.CeilDiv(n, d.columns)
-			turns := engine.CeilDiv(strips*d.parts*engine.CeilDiv(m, tileRows), cores)
-			d.rows = evenly(m, turns*cores/(strips*d.parts), shortRows)
-			d.tiles = strips * engine.CeilDiv(m, d.rows)
-			if cost := g.serialCost(d, cores); cost < least {
+		for across := fewest; across < fewest+d.cores; across++ {
+			d.width = evenly(n, across, unit)
+			strips := g.batch * engine.CeilDiv(n, d.width)
+			turns := engine.CeilDiv(strips*d.parts*engine.CeilDiv(m, tileRows), d.cores)
+			d.height = min(evenly(m, turns*d.cores/(strips*d.parts), shortRows), m)
+			d.tiles = strips * engine.CeilDiv(m, d.height)
+
+			cost := float64(engine.CeilDiv(d.tasks(), d.cores)) * tileCost(d.height, min(d.width, n), steps)
+			if d.parts > 1 {
+				cost += launchCost + partialCost*float64(d.parts*g.batch*m*n)/float64(d.cores)
+			}
+			if cost < least {
 				best, least = d, cost
 			}
-			if d.columns == d.unit {
+			if d.width == unit {
 				break
 			}
 		}
-		if parts == cores || d.chunk == minPart {
+		if parts == d.cores || d.chunk == minPart {
 			return best
 		}
 	}
 }
 
-func (g *gemm) serialCost(d division, cores int) float64 {
-	m, n := g.sides(d.tiling)
-	rows, columns := min(d.rows, m), min(d.columns, n)
-	step := rows*columns + packACost*rows + packBCost*columns + jumpCost
-	cost := float64(engine.CeilDiv(d.tasks(), cores)) * float64(step) * float64(min(d.chunk, g.k)+1)
-	if d.parts > 1 {
-		cost += launchCost + partCost*float64(d.parts*g.out.Len())/float64(cores)
-	}
-	return cost
+func tileCost(rows, columns, steps int) float64 {
+	step := float64(rows)*float64(columns) + float64(aCost*rows+bCost*columns+stepCost)
+	return step * float64(steps+1)
 }
 
-// scratch is where b and the sums start in a work-item's memory, and its size.
-func (d division) scratch() (bStart, sumsStart, size int) {
-	if d.thin {
-		bStart = d.rows * d.depth
-		return bStart, bStart, bStart + d.rows*d.columns
+// slabFor is the depth of the slabs that share some steps, and the most columns that they may have.
+func slabFor(rows, steps, unit int) (depth, widest int) {
+	if rows == 1 {
+		return rowDepth, rowColumns
 	}
-	bStart = roundUp((blockRows+shortRows)*blockPitch, d.unit)
-	sumsStart = bStart + (d.depth+1)*d.columns
-	return bStart, sumsStart, sumsStart + (d.rows+shortRows)*d.columns
+	bytes := slabBytes
+	if rows <= lastBlocks*blockRows { // the next slab is then in the cache all the while
+		bytes /= 2
+	}
+	steps = max(steps, 1)
+	depth = evenly(steps, engine.CeilDiv(steps, slabDepth), 8)
+	return depth, min(bytes/patchBytes/depth*unit, tileColumns)
 }
+
+// scratch is where the panels and the sums start in a work-item's memory, and its size.
+func (d division) scratch() (panelsStart, sumsStart, size int) {
+	if d.height == 1 {
+		return 0, 0, d.width
+	}
+	panelsStart = blockRows * blockPitch
+	sumsStart = panelsStart + (d.depth+1)*d.width
+	return panelsStart, sumsStart, sumsStart + roundUp(d.height, blockRows)*d.width
+}
+
+func roundUp(n, unit int) int { return engine.CeilDiv(n, unit) * unit }
+
+// evenly is the least size, in whole units, that cuts n into at most so many pieces.
+func evenly(n, pieces, unit int) int { return roundUp(engine.CeilDiv(n, pieces), unit) }

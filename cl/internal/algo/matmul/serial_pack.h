@@ -1,28 +1,7 @@
 // Copies slabs of the operands to scratch memory, as T and in the order of their use, so that the
 // innermost loops see neither types, transposes nor edges.
 #pragma once
-#include "serial_vector.h"
-
-// A work-item's own memory.
-typedef struct {
-  global T *a, *b, *sums;
-  int pitch;  // of the sums
-  int depth;  // the most steps of k in a slab
-} Scratch;
-
-// Some runs of contiguous elements, which start pitch apart.
-typedef struct {
-  global const ELEMENT* data;
-  long pitch;
-  int count, length;
-} Runs;
-
-// The memory of a slab of x.
-INLINE Runs runs_of(Operand x, int depth) {
-  const Runs lines = {x.data, x.line_stride, x.lines, depth};
-  const Runs steps = {x.data, x.depth_stride, depth, x.lines};
-  return x.depth_stride == 1 ? lines : steps;
-}
+#include "serial_runs.h"
 
 // A CPU does not foresee the jump from one run to the next, so a copy asks for runs this early.
 #define RUNS_AHEAD 8
@@ -78,14 +57,23 @@ OUT_OF_LINE void transpose_runs(global T* to, int pitch, const Runs* runs) {
   }
 }
 
-// Makes a row of each line in a slab of a.
-OUT_OF_LINE void pack_rows(global T* to, int pitch, const Operand* a, int depth) {
+// The rows of the next patch, with so many left. Fewer than SHORT_ROWS would be no faster.
+INLINE int patch_rows(int left) {
+  const bool suits_two_short = left > PATCH_ROWS && left <= 2 * SHORT_ROWS;
+  return left >= PATCH_ROWS - 1 && !suits_two_short ? PATCH_ROWS : SHORT_ROWS;
+}
+
+// Makes a row of each line in a slab of a. Zeros fill the last patch.
+OUT_OF_LINE void pack_block(global T* block, const Operand* a, int depth) {
   const Runs from = runs_of(*a, depth);
   if (a->depth_stride == 1) {
-    copy_runs(to, pitch, from);
+    copy_runs(block, A_PITCH, from);
   } else {
-    transpose_runs(to, pitch, &from);
+    transpose_runs(block, A_PITCH, &from);
   }
+  int end = 0;
+  PLAIN_LOOP while (end < a->lines) end += patch_rows(a->lines - end);
+  PLAIN_LOOP for (int row = a->lines; row < end; row++) clear(block + row * A_PITCH, depth);
 }
 
 // A panel is as wide as a patch, and has a row for each step of a slab. One more row keeps the

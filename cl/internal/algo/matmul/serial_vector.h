@@ -54,7 +54,16 @@ INLINE TV load_vector(global const ELEMENT* p) { return GET(ELEMENT, LANES, p); 
 // before that, so the loop needs a bound of its own.
 #define FOR_FIRST(i, count, most) UNROLLED for (int i = 0; i < most; i++) if (i < count)
 
+INLINE int units_in(int n, int unit) { return (n + unit - 1) / unit; }
+
 // Sets count elements to zero, and some more up to a whole vector.
 INLINE void clear(global T* to, int count) {
   PLAIN_LOOP for (int i = 0; i < count; i += LANES) * (global TV*)(to + i) = 0;
 }
+
+// A work-item's own memory.
+typedef struct {
+  global T *block, *panels, *sums;
+  int pitch;  // of the sums
+  int depth;  // the most steps of k in a slab
+} Scratch;
