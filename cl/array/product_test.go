@@ -23,6 +23,7 @@ func awkwardProducts() []productCase {
 		{batch: 1, m: 12, n: 20, k: 12, alpha: 2, beta: 0.5},
 		{batch: 1, m: 100, n: 68, k: 8, alpha: 1},
 		{batch: 1, m: 97, n: 69, k: 9, skip: 3, alpha: 1},
+		{batch: 1, m: 29, n: 35, k: 133, skip: 1, alpha: 2, beta: -1},
 		{batch: 1, m: 9, n: 5, k: 0, alpha: 1, beta: 2},
 		{batch: 2, m: 2, n: 3, k: 0, alpha: 1},
 	}
@@ -45,6 +46,10 @@ func awkwardProducts() []productCase {
 		productCase{batch: 1, m: 132, n: 136, k: 64, skip: 1, alpha: 1},
 		productCase{batch: 1, m: 70, n: 72, k: 1100, alpha: 3, beta: 2},
 		productCase{batch: 2, m: 24, n: 19, k: 2051, alpha: 1},
+		productCase{batch: 1, m: 535, n: 290, k: 270, skip: 1, alpha: 0.5, beta: 1},
+		productCase{batch: 1, m: 7, n: 1100, k: 19, alpha: 1, beta: 1},
+		productCase{batch: 1, m: 1, n: 4133, k: 19, alpha: 1, beta: 1},
+		productCase{batch: 1, m: 1, n: 43, k: 20011, alpha: 1},
 		productCase{batch: 300, m: 3, n: 3, k: 3, alpha: 1})
 }
 

@@ -9,7 +9,7 @@ import (
 // The sizes of serial.cl, in elements unless their names say otherwise.
 const (
 	tileRows, tileColumns = 528, 1024  // at most
-	slabDepth             = 128        // at most
+	slabDepth             = 256        // at most
 	slabBytes             = 256 << 10  // of b, which must stay in the second cache
 	rowColumns, rowDepth  = 4096, 4096 // the most of a tile and a slab, if there is only one row
 
@@ -117,12 +117,12 @@ func slabFor(rows, steps, unit int) (depth, widest int) {
 	if rows == 1 {
 		return rowDepth, rowColumns
 	}
-	bytes := slabBytes
-	if rows <= lastBlocks*blockRows { // the next slab is then in the cache all the while
-		bytes /= 2
+	deepest, bytes := slabDepth, slabBytes
+	if rows <= lastBlocks*blockRows { // two slabs then share the cache all the while
+		deepest, bytes = deepest/2, bytes/2
 	}
 	steps = max(steps, 1)
-	depth = evenly(steps, engine.CeilDiv(steps, slabDepth), 8)
+	depth = evenly(steps, engine.CeilDiv(steps, deepest), 8)
 	return depth, min(bytes/patchBytes/depth*unit, tileColumns)
 }
 

@@ -42,28 +42,37 @@ INLINE Outlet outlet_of(const Result* out) {
   return to;
 }
 
+// Finishes the sums that lie to the right of a corner of rows × columns, and those below it.
+INLINE void finish_edges(const Result* out, Sums s, int rows, int columns) {
+  const Sums right = {s.data + columns, s.pitch, s.row, columns, s.rows, s.columns - columns};
+  const Sums below = {s.data + rows * s.pitch, s.pitch, s.row + rows, 0, s.rows - rows, columns};
+  if (right.columns > 0) finish(out, &right);
+  if (below.rows > 0 && below.columns > 0) finish(out, &below);
+}
+
 // Multiplies the packed block by all the panels, and meanwhile asks for two stretches of memory.
-// After the last slab, it finishes each strip of patches while that is still in the first cache.
+// After the last slab, whole patches go straight to the result if they can, and finish has the
+// rest.
 OUT_OF_LINE void multiply_block(const Scratch* scratch, const Slab* slab, const Sums* sums,
                                 const Result* out, const Runs* next) {
   const Sums s = *sums;
   const Outlet result = outlet_of(out);
+  const int direct_columns =
+      slab->is_last && result.data ? s.columns - s.columns % PATCH_COLUMNS : 0;
   const int patches = units_in(s.rows, PATCH_ROWS) * units_in(s.columns, PATCH_COLUMNS);
   Wanted wanted = wanted_over(next[0], next[1], patches * max(slab->depth / TURN, 1));
-  int rows;
-  PLAIN_LOOP for (int row = 0; row < s.rows; row += rows) {
-    const int left = s.rows - row;
-    rows = patch_rows(left);
-    // The columns of whole patches need no finish, if their sums can go straight to the result.
-    const bool is_direct = slab->is_last && result.data && rows <= left;
-    const int direct = is_direct ? s.columns / PATCH_COLUMNS * PATCH_COLUMNS : 0;
-    global T* kept = s.data + row * s.pitch;
+
+  int whole_rows = 0;
+  PLAIN_LOOP for (int row = 0, rows; row < s.rows; row += rows) {
+    rows = patch_rows(s.rows - row);
+    const bool is_whole = row + rows <= s.rows;
+    if (is_whole) whole_rows += rows;
     Factors f = {scratch->block + row * A_PITCH, (global TV*)scratch->panels, slab->depth, 0,
                  s.pitch};
     PLAIN_LOOP for (int column = 0; column < s.columns; column += PATCH_COLUMNS) {
-      Outlet to = {kept + column, s.pitch, 1, 0};
+      Outlet to = {s.data + row * s.pitch + column, s.pitch, 1, 0};
       if (!slab->is_first) f.earlier = to.data;
-      if (column < direct) {
+      if (is_whole && column < direct_columns) {
         to = result;
         to.data += (s.row + row) * to.pitch + column;
       }
@@ -74,12 +83,8 @@ OUT_OF_LINE void multiply_block(const Scratch* scratch, const Slab* slab, const 
       }
       f.panel += panel_size(f.depth) / LANES;
     }
-    if (slab->is_last && direct < s.columns) {
-      const Sums rest = {kept + direct, s.pitch,         s.row + row,
-                         direct,        min(rows, left), s.columns - direct};
-      finish(out, &rest);
-    }
   }
+  if (slab->is_last) finish_edges(out, s, whole_rows, direct_columns);
 }
 
 // Each block asks for the one after it. The last few also ask for the next slab of b.
