@@ -20,6 +20,9 @@ type Formula struct {
 
 	Params [expr.MaxParams]dtype.Type // what each argument is converted to; None after the last
 	Inputs [expr.MaxParams]dtype.Type // each array's element type, or None for a scalar
+
+	// FirstVaries says that the kernel gives the first argument, a scalar, a value for each element.
+	FirstVaries bool
 }
 
 // An Operand is an argument of a formula: an array, or a scalar if it has no Block.

@@ -85,11 +85,11 @@ const maxStages = 16
 
 // defineStages makes the macros of headers/vector_math.h, for each library that has a use for them.
 func (f *Formula) defineStages(m *macros, e *expr.Expr, result dtype.Type) {
-	isArray := func(param int) bool { return f.Inputs[param] != dtype.None }
+	varies := func(param int) bool { return f.Inputs[param] != dtype.None || param == 0 && f.FirstVaries }
 	for _, library := range mathLibraries {
 		room := maxStages
 		merged := library.mergesSinCos && e.Calls("sin") && e.Calls("cos")
-		stages, value := e.Stages(result, isArray, func(function string, t dtype.Type) bool {
+		stages, value := e.Stages(result, varies, func(function string, t dtype.Type) bool {
 			if merged && (function == "sin" || function == "cos") {
 				return false
 			}
