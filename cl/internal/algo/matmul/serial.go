@@ -43,8 +43,14 @@ func (f form) serialTilings() []tiling {
 	return append([]tiling{straight}, turned(straight)...)
 }
 
+func (k *kind) serialProgram(t *tiling) engine.Program {
+	p := k.program(t.source, t.macros)
+	p.Formula.FirstVaries = true // it is the sum
+	return p
+}
+
 func serialPrograms(t engine.Target, k kind) []engine.Program {
-	return k.programs(menuOf(t, k.form).serial[:1], k.portableProgram)
+	return k.programs(menuOf(t, k.form).serial[:1], k.serialProgram)
 }
 
 func serially(c *engine.Call, g *gemm) {
@@ -56,7 +62,7 @@ func serially(c *engine.Call, g *gemm) {
 	workers := min(d.tasks(), d.cores)
 	panelsStart, sumsStart, share := d.scratch()
 	memory := c.Alloc(g.sum(), workers, share)
-	g.run(c, g.portableProgram(shape), d.plan, workers,
+	g.run(c, g.serialProgram(shape), d.plan, workers,
 		int32(d.height), int32(d.width), int32(d.depth), memory.Mem, int32(panelsStart), int32(sumsStart), int32(share))
 }
 
