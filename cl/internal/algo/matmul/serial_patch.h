@@ -24,7 +24,7 @@ typedef struct {
 // Some x86 compilers split a vector of 512 bits in two, unless a function passes one like this.
 INLINE TV multiply_add(T x, TV y, TV sum) { return sum + x * y; }
 
-// rows is a constant.
+// Makes a patch of a constant count of rows. Meanwhile it asks for some of the wanted memory.
 INLINE void multiply_patch(int rows, Factors f, Outlet to, Wanted* wanted) {
 #define FOR_SUMS(i, j) FOR_FIRST(i, rows, PATCH_ROWS) UNROLLED for (int j = 0; j < 2; j++)
 #define ADD_STEP(step) \
@@ -38,17 +38,14 @@ INLINE void multiply_patch(int rows, Factors f, Outlet to, Wanted* wanted) {
 
   TV sums[PATCH_ROWS][2];
   FOR_SUMS(i, j) sums[i][j] = 0;
-  long step = 0;
-  PLAIN_LOOP do {
+  PLAIN_LOOP for (long step = 0; step < f.depth;) {
     fetch_share(wanted);
     const long end = min(step + TURN, (long)f.depth);
     PLAIN_LOOP for (; step + 4 <= end; step += 4) {
       UNROLLED for (int next = 0; next < 4; next++) ADD_STEP(step + next);
     }
+    PLAIN_LOOP for (; step < end; step++) ADD_STEP(step);
   }
-  while (step + 4 <= f.depth)
-    ;
-  PLAIN_LOOP for (; step < f.depth; step++) ADD_STEP(step);
 
   if (f.earlier) {
     FOR_SUMS(i, j) sums[i][j] += ((global const TV*)(f.earlier + i * f.pitch))[j];

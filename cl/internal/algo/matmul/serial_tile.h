@@ -60,7 +60,7 @@ OUT_OF_LINE void multiply_block(const Scratch* scratch, const Slab* slab, const 
   const int direct_columns =
       slab->is_last && result.data ? s.columns - s.columns % PATCH_COLUMNS : 0;
   const int patches = units_in(s.rows, PATCH_ROWS) * units_in(s.columns, PATCH_COLUMNS);
-  Wanted wanted = wanted_over(next[0], next[1], patches * max(slab->depth / TURN, 1));
+  Wanted wanted = wanted_over(next[0], next[1], patches * units_in(max(slab->depth, 1), TURN));
 
   int whole_rows = 0;
   PLAIN_LOOP for (int row = 0, rows; row < s.rows; row += rows) {

@@ -58,7 +58,8 @@ INLINE int units_in(int n, int unit) { return (n + unit - 1) / unit; }
 
 // Sets count elements to zero, and some more up to a whole vector.
 INLINE void clear(global T* to, int count) {
-  PLAIN_LOOP for (int i = 0; i < count; i += LANES) * (global TV*)(to + i) = 0;
+  global TV* vectors = (global TV*)to;
+  PLAIN_LOOP for (int i = 0; i * LANES < count; i++) vectors[i] = 0;
 }
 
 // A work-item's own memory.
