@@ -25,7 +25,7 @@ const (
 // What a core's other work costs, in multiplications.
 const (
 	aCost, bCost = 12, 24  // to read and pack an element
-	stepCost     = 2048    // to jump to a tile's next step in memory
+	stepCost     = 2048    // to jump to the next step of b, if its lines are side by side
 	partialCost  = 256     // to add a partial sum
 	launchCost   = 1 << 20 // to start on those
 	leastToShare = 1 << 19 // the work that repays waking another core
@@ -77,7 +77,7 @@ type division struct {
 func (g *gemm) divide(t engine.Target, shape *tiling) (best division) {
 	m, n := g.sides(shape)
 	d := division{cores: t.Units}
-	if float64(g.batch)*tileCost(m, n, g.k) < leastToShare {
+	if float64(g.batch)*g.tileCost(shape, m, n, g.k) < leastToShare {
 		d.cores = 1
 	}
 	unit, least := patchBytes/g.sum().Size(), math.Inf(1)
@@ -96,7 +96,7 @@ func (g *gemm) divide(t engine.Target, shape *tiling) (best division) {
 			d.height = min(evenly(m, turns*d.cores/(strips*d.parts), shortRows), m)
 			d.tiles = strips * engine.CeilDiv(m, d.height)
 
-			cost := float64(engine.CeilDiv(d.tasks(), d.cores)) * tileCost(d.height, min(d.width, n), steps)
+			cost := float64(engine.CeilDiv(d.tasks(), d.cores)) * g.tileCost(shape, d.height, min(d.width, n), steps)
 			if d.parts > 1 {
 				cost += launchCost + partialCost*float64(d.parts*g.batch*m*n)/float64(d.cores)
 			}
@@ -113,8 +113,12 @@ func (g *gemm) divide(t engine.Target, shape *tiling) (best division) {
 	}
 }
 
-func tileCost(rows, columns, steps int) float64 {
-	step := float64(rows)*float64(columns) + float64(aCost*rows+bCost*columns+stepCost)
+func (g *gemm) tileCost(shape *tiling, rows, columns, steps int) float64 {
+	f := g.form
+	if shape.turned {
+		f = f.turned()
+	}
+	step := float64(rows)*float64(columns) + float64(aCost*rows+bCost*columns+stepCost*engine.Bit(!f.bAlong))
 	return step * float64(steps+1)
 }
 
