@@ -53,7 +53,7 @@ var absentGPUs = []struct {
 	{"gfx1030", engine.Target{Units: 64, Float64: true}, slices.Concat(portableRequests, float64Requests)},
 	{"gfx1030", engine.Target{Units: 4, Serial: true}, serialRequests},
 	{"tgllp", engine.Target{Units: 96}, portableRequests},
-	{"sm_90", engine.Target{Units: 132, Float64: true, NVIDIA: 90}, slices.Concat(nvidiaRequests, tensorRequests)},
+	{"sm_90", engine.Target{Units: 132, Float64: true, NVIDIA: 90, Release: 580}, slices.Concat(nvidiaRequests, tensorRequests)},
 	{"sm_80", engine.Target{Units: 108, Float64: true, NVIDIA: 80}, tensorRequests},
 }
 

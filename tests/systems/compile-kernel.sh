@@ -54,7 +54,7 @@ for_nvidia() {
   clang -target nvptx64-nvidia-nvcl -march=sm_80 -cl-std=CL1.2 -O3 -Dasm=__asm__ "${flags[@]}" \
     -Xclang -mlink-builtin-bitcode -Xclang "$usr/lib/clc/nvptx64--nvidiacl.bc" -S -o "$stem.ptx" "$source"
   # This clang knows no chip as new as sm_90.
-  sed -i "s/^\.version .*/.version 8.0/; s/^\.target sm_80/.target $chip/" "$stem.ptx"
+  sed -i "s/^\.version .*/.version 8.3/; s/^\.target sm_80/.target $chip/" "$stem.ptx"
   assemble "$chip"
   # The engine uncovers Hopper's own instructions, and assembles again.
   grep -q '//hopper ' "$stem.ptx" || return 0

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math/bits"
+	"strconv"
 	"strings"
 
 	"github.com/clgo-dev/clgo/cl"
@@ -15,7 +16,9 @@ type Target struct {
 	Serial bool
 	// NVIDIA is the compute capability, such as 90, of a device that takes inline PTX and keeps
 	// every started group running. It is zero for any other.
-	NVIDIA  int
+	NVIDIA int
+	// Release is the first number of the version of NVIDIA's driver, such as 580.
+	Release int
 	Units   int // compute units
 	Float64 bool
 
@@ -57,6 +60,8 @@ func TargetOf(d *cl.Device) Target {
 		minor, _ := d.GetInfoUint(opencl.CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)
 		if major >= 7 { // the first with the synchronising forms of the warp instructions
 			t.NVIDIA = int(10*major + minor)
+			release, _, _ := strings.Cut(d.DriverVersion(), ".")
+			t.Release, _ = strconv.Atoi(release)
 		}
 	}
 	return t

@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
   Operand a, b;
   Result out;
+  long top, left, first_step;
   int depth;
 } Tile;
 
@@ -120,6 +121,9 @@ INLINE Tile tile_at(Count task, int rows, int columns, Count band, PARAMETERS) {
   tile.out = result_at(matrix, row, column, rows, columns, ARGUMENTS);
   tile.a = operand_at(a, a_layout, offset_of(a_layout, starts, OF_A, matrix, row, start), tile.out.rows);
   tile.b = operand_at(b, b_layout, offset_of(b_layout, starts, OF_B, matrix, column, start), tile.out.columns);
+  tile.top = row;
+  tile.left = column;
+  tile.first_step = start;
   tile.depth = min(k - start, chunk);
   if (partial != 0) {
     tile.out.partial_pitch = partial_pitch(n);

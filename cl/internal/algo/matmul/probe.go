@@ -53,8 +53,16 @@ func knowProduct(scale int32) knownProduct {
 	return p
 }
 
-// Probe asks for partial sums, which come before the user's formula. Without one, it also checks the result.
+// Probe tries each way of loading that the kernel has.
 func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
+	p.try(c, kernels["multiply_tiles"], false)
+	if p.tiling.source == wgmmaSource && p.loadsByMaps() {
+		p.try(c, kernels["multiply_tiles"], true)
+	}
+}
+
+// try asks for partial sums, which come before the user's formula. Without one, it also checks the result.
+func (p prober) try(c *engine.Call, kernel *engine.Kernel, mapped bool) {
 	known := smallNumbers
 	if p.precision == Split {
 		known = wideNumbers
@@ -71,21 +79,21 @@ func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
 		}
 	}
 
-	tiles := engine.CeilDiv(probeM, p.tiling.rows) * engine.CeilDiv(probeN, p.tiling.columns)
+	m, n := g.sides(p.tiling)
+	tiles := engine.CeilDiv(m, p.tiling.rows) * engine.CeilDiv(n, p.tiling.columns)
 	whole, groups, more := g.cut(c.Target, p.tiling, tiles, 1), tiles, []any{}
 	if p.tiling.source == wgmmaSource {
-		g.prepareForWgmma(c)
-		groups, more = 1, []any{nil}
+		groups, more = 1, []any{nil, g.prepareForWgmma(c, 1, mapped)}
 	}
-	try := func(partial any, written engine.View) {
-		c.Launch(kernels["multiply_tiles"], groups, append(g.arguments(c, whole, partial), more...)...)
-		if !holds(c, written, known().want) {
+	check := func(partial any, written engine.View, want []int32) {
+		c.Launch(kernel, groups, append(g.arguments(c, whole, partial), more...)...)
+		if !holds(c, written, want) {
 			c.Check(fmt.Errorf("%w for a known product of %v on tensor cores", engine.ErrWrongResult, p.t))
 		}
 	}
-	try(sums.Mem, sums)
+	check(sums.Mem, sums, byColumnsIf(p.tiling.turned, known().want, probeN))
 	if p.plain {
-		try(nil, g.out)
+		check(nil, g.out, known().want)
 	}
 }
 
@@ -99,19 +107,23 @@ func blank(c *engine.Call, t dtype.Type) engine.View {
 // operand makes a matrix of values that are given by rows.
 func (p prober) operand(c *engine.Call, values []int32, rows, columns int, transposed bool) matrices {
 	v := c.Alloc(p.t, rows, columns)
+	upload(c, v, byColumnsIf(transposed, values, columns))
 	if transposed {
-		byColumns := make([]int32, len(values))
-		for i, x := range values {
-			byColumns[i%columns*rows+i/columns] = x
-		}
-		v, values = v.As(columns, rows), byColumns
-	}
-	upload(c, v, values)
-	if transposed {
-		v = v.With(v.Transpose())
+		v = v.With(v.As(columns, rows).Transpose())
 	}
 	x, _ := describe(v)
 	return x
+}
+
+func byColumnsIf(transposed bool, byRows []int32, columns int) []int32 {
+	if !transposed {
+		return byRows
+	}
+	byColumns, rows := make([]int32, len(byRows)), len(byRows)/columns
+	for i, x := range byRows {
+		byColumns[i%columns*rows+i/columns] = x
+	}
+	return byColumns
 }
 
 // bytesOf is whole numbers as elements of a float type.

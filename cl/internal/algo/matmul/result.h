@@ -34,6 +34,17 @@ INLINE bool lies_in_quads(const Result* out) {
   return all;
 }
 
+// The same share with its rows as columns. It must have no partial sums.
+INLINE Result transposed(const Result* out) {
+  Result t = *out;
+  t.down = out->across;
+  t.across = out->down;
+  t.rows = out->columns;
+  t.columns = out->rows;
+  t.has_quads = lies_in_quads(&t);
+  return t;
+}
+
 INLINE Place place_in(const Result* out, int row, int column) {
   return moved(moved(out->corner, out->down, row), out->across, column);
 }

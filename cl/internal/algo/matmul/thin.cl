@@ -62,9 +62,7 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   }
 }
 #else
-#ifndef AT_ONCE
-#define AT_ONCE 8
-#endif
+#define AT_ONCE 8  // the reads of b that an item has under way
 
 INLINE void accumulate(T4 sums[ROWS], const Operand* x, int step, T4 y) {
   UNROLLED for (int i = 0; i < ROWS; i++) {

@@ -49,40 +49,53 @@ INLINE int2 place_in_grid(void) {
                 patch / (ACROSS / 8) * 4 + lane / 16 * 2 + lane % 2);
 }
 
-GROUP(ITEMS) multiply_tiles(PARAMETERS) {
-  local T4 memory[2 * BOTH_SLABS > SHARES ? 2 * BOTH_SLABS : SHARES];
-  Tile tile = TILE_AT(get_group_id(0));
-  const int2 me = place_in_grid();
+// Sums all of a tile's depth.
+INLINE void add_slabs(T4 sums[ITEM_QUADS], local T4* memory, Tile* tile, int2 me, bool vectors) {
   const int a_own = own_slice() * STEPS * PITCH(ROWS) + me.y;
   const int b_own = SLAB(ROWS) + own_slice() * STEPS * PITCH(COLUMNS) + me.x;
-  T4 sums[ITEM_QUADS] = {0}, a_quads[CARRIED(ROWS)], b_quads[CARRIED(COLUMNS)];
+  T4 a_quads[CARRIED(ROWS)], b_quads[CARRIED(COLUMNS)];
   Factors factors[2];
 
-  fetch(a_quads, &tile.a, ROWS, A_ALONG, tile.depth);
-  fetch(b_quads, &tile.b, COLUMNS, B_ALONG, tile.depth);
-  stash(memory, a_quads, &tile.a, ROWS, A_ALONG, tile.depth);
-  stash(memory + SLAB(ROWS), b_quads, &tile.b, COLUMNS, B_ALONG, tile.depth);
+  fetch(a_quads, &tile->a, ROWS, A_ALONG, vectors, tile->depth);
+  fetch(b_quads, &tile->b, COLUMNS, B_ALONG, vectors, tile->depth);
+  stash(memory, a_quads, ROWS, A_ALONG, vectors);
+  stash(memory + SLAB(ROWS), b_quads, COLUMNS, B_ALONG, vectors);
   barrier(CLK_LOCAL_MEM_FENCE);
   read_factors(&factors[0], memory + a_own, memory + b_own, 0);
 
   // Factors are read one step before they are used, also across the barrier.
-  for (int left = tile.depth, now = 0; left > 0; left -= DEPTH) {
-    fetch(a_quads, &tile.a, ROWS, A_ALONG, left - DEPTH);
-    fetch(b_quads, &tile.b, COLUMNS, B_ALONG, left - DEPTH);
+#pragma unroll 1
+  for (int left = tile->depth, now = 0; left > 0; left -= DEPTH) {
+    fetch(a_quads, &tile->a, ROWS, A_ALONG, vectors, left - DEPTH);
+    fetch(b_quads, &tile->b, COLUMNS, B_ALONG, vectors, left - DEPTH);
     UNROLLED for (int step = 1; step < STEPS; step++) {
       read_factors(&factors[step % 2], memory + now + a_own, memory + now + b_own, step);
       accumulate(sums, &factors[(step - 1) % 2]);
     }
     now ^= BOTH_SLABS;
-    stash(memory + now, a_quads, &tile.a, ROWS, A_ALONG, left - DEPTH);
-    stash(memory + now + SLAB(ROWS), b_quads, &tile.b, COLUMNS, B_ALONG, left - DEPTH);
+    stash(memory + now, a_quads, ROWS, A_ALONG, vectors);
+    stash(memory + now + SLAB(ROWS), b_quads, COLUMNS, B_ALONG, vectors);
     barrier(CLK_LOCAL_MEM_FENCE);
     read_factors(&factors[0], memory + now + a_own, memory + now + b_own, 0);
     accumulate(sums, &factors[1]);
   }
+}
+
+GROUP(ITEMS) multiply_tiles(PARAMETERS) {
+  local T4 memory[2 * BOTH_SLABS > SHARES ? 2 * BOTH_SLABS : SHARES];
+  Tile tile = TILE_AT(get_group_id(0));
+  const int2 me = place_in_grid();
+  T4 sums[ITEM_QUADS] = {0};
+
+  // Each way of reading has a loop of its own, since a choice inside the loop would slow both.
+  if (in_vectors(&tile.a, A_ALONG, tile.depth) && in_vectors(&tile.b, B_ALONG, tile.depth)) {
+    add_slabs(sums, memory, &tile, me, true);
+  } else {
+    add_slabs(sums, memory, &tile, me, false);
+  }
   if (SLICES > 1) add_slices(sums, memory);
 
-  // Finding the result's place only now leaves its registers to the loop above.
+  // Finding the result's place only now leaves its registers to the loops above.
   const Tile finished = TILE_AT(get_group_id(0));
   write_sums(&finished.out, me, sums);
 }

@@ -31,47 +31,41 @@ INLINE Spot spot_of(int i, int lines, bool along, bool deep) {
   return spot;
 }
 
-// Whether the next slab, of which left steps exist, can be read in vectors.
-INLINE bool in_vectors(const Operand* x, bool along, int left) {
-  return x->aligned && (along || x->lines % 4 == 0) && left >= DEPTH;
+// Whether all slabs of a depth can be read in vectors.
+INLINE bool in_vectors(const Operand* x, bool along, int depth) {
+  return x->aligned && (along ? depth : x->lines) % 4 == 0;
 }
 
-// Reads an item's quads of the next slab, and moves x past it. Steps that do not exist are zero. Lines
-// that do not exist may hold anything.
-INLINE void fetch(T4* quads, Operand* x, int lines, bool along, int left) {
+// Reads an item's quads of the next slab, of which left steps exist, and moves x past it. Steps that do
+// not exist are zero. Lines that do not exist may hold anything.
+INLINE void fetch(T4* quads, Operand* x, int lines, bool along, bool vectors, int left) {
   const long line_stride = along ? x->line_stride : 1, depth_stride = along ? 1 : x->depth_stride;
-  if (in_vectors(x, along, left)) {
-    UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
-      const Spot p = spot_of(i, lines, along, along);
-      const int line = min(p.line, x->lines - (along ? 1 : 4));
-      if (p.exists) quads[i] = load4(x->data, line * line_stride + p.step * depth_stride);
-    }
-  } else {
-    UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
-      const Spot p = spot_of(i, lines, along, false);
-      global const ELEMENT* first = x->data + p.line * line_stride + p.step * depth_stride;
-      if (p.exists) quads[i] = load_up_to_4(first, line_stride, p.step < left ? x->lines - p.line : 0);
+  UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
+    const Spot p = spot_of(i, lines, along, along && vectors);
+    const int line = vectors ? min(p.line, x->lines - (along ? 1 : 4)) : p.line;
+    global const ELEMENT* first = x->data + line * line_stride + p.step * depth_stride;
+    const bool exists = p.exists && p.step < left;
+    if (vectors) {
+      quads[i] = exists ? load4(first, 0) : 0;
+    } else {
+      quads[i] = load_up_to_4(first, line_stride, exists ? x->lines - line : 0);
     }
   }
   x->data += DEPTH * depth_stride;
 }
 
 // Puts what fetch has read into a slab.
-INLINE void stash(local T4* slab, const T4* quads, const Operand* x, int lines, bool along, int left) {
-  if (along && in_vectors(x, along, left)) {
-    UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
-      const Spot p = spot_of(i, lines, along, true);
+INLINE void stash(local T4* slab, const T4* quads, int lines, bool along, bool vectors) {
+  UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
+    const Spot p = spot_of(i, lines, along, along && vectors);
+    if (p.exists && along && vectors) {
       local T* first = (local T*)(slab + p.step * PITCH(lines)) + p.line;
-      if (!p.exists) continue;
       first[0] = quads[i].x;
       first[4 * PITCH(lines)] = quads[i].y;
       first[8 * PITCH(lines)] = quads[i].z;
       first[12 * PITCH(lines)] = quads[i].w;
-    }
-  } else {
-    UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
-      const Spot p = spot_of(i, lines, along, false);
-      if (p.exists) slab[p.step * PITCH(lines) + p.line / 4] = quads[i];
+    } else if (p.exists) {
+      slab[p.step * PITCH(lines) + p.line / 4] = quads[i];
     }
   }
 }

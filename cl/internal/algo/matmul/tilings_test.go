@@ -66,7 +66,7 @@ func checkTilings(t *testing.T, element dtype.Type, precision Precision, f famil
 		layouts = layouts[:2-engine.Bit(testing.Short())]
 	}
 	for _, along := range layouts {
-		form := form{element, precision, along[0], along[1], true}
+		form := form{element, precision, along[0], along[1], true, makesMaps(target)}
 		for _, shape := range f.of(menuOf(target, form)) {
 			for _, p := range trialsOf(&shape, form) {
 				check.OK(t, shared().Aside(t.Context(), "test", func(c *engine.Call) {
@@ -78,10 +78,10 @@ func checkTilings(t *testing.T, element dtype.Type, precision Precision, f famil
 	}
 }
 
-// A trial is a batch of two products, on a device that has so many compute units.
+// A trial is a batch of products, on a device that has so many compute units.
 type trial struct {
-	m, n, k, units int
-	beta           float64
+	batch, m, n, k, units int
+	beta                  float64
 }
 
 // trialsOf has whole tiles and edges, aligned and not, with k whole and in parts.
@@ -90,14 +90,17 @@ func trialsOf(shape *tiling, f form) []trial {
 	if testing.Short() {
 		rows, columns, deep = shape.rows, shape.columns, 136
 	}
-	all := []trial{
-		{rows, columns, 72, 1, 0},
-		{rows + 8, columns + 8, 136, 3, 2},
-		{rows + 3, columns + 5, 67, 1, 0},
-		{min(rows, 23), min(columns, 41), deep, 1 << 12, -1},
+	var all []trial
+	for batch := 1 + engine.Bit(shape.source != wgmmaSource); batch <= 2; batch++ { // wgmma loads a single one otherwise
+		all = append(all,
+			trial{batch, rows, columns, 72, 1, 0},
+			trial{batch, rows + 8, columns + 8, 136, 3, 2},
+			trial{batch, rows + 24, columns + 24, 200, 2, 0},
+			trial{batch, rows + 3, columns + 5, 67, 1, 0},
+			trial{batch, min(rows, 23), min(columns, 41), deep, 1 << 12, -1})
 	}
 	if f.aAlong && !f.bAlong { // A single row or column has no other form.
-		all = append(all, trial{rows, columns + 1, 1, 1, 0})
+		all = append(all, trial{1, rows, columns + 1, 1, 1, 0})
 	}
 	for i := range all {
 		p := &all[i]
@@ -113,7 +116,7 @@ func trialsOf(shape *tiling, f form) []trial {
 
 // run multiplies small whole numbers, which every type holds exactly.
 func (p trial) run(c *engine.Call, f form, shape tiling, strategy func(*engine.Call, *gemm)) {
-	const batch = 2
+	batch := p.batch
 	random := rand.New(rand.NewPCG(1, 2))
 	matrices := func(rows, columns int, transposed bool) (engine.View, func(matrix, row, column int) int32) {
 		values := make([]int32, batch*rows*columns)

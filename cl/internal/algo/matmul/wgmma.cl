@@ -9,34 +9,8 @@
 //
 // A_ALONG and B_ALONG say whether an operand's lines are contiguous. All lines start on chunks.
 #define STRIP_COLUMNS 64
+#include "wgmma_loader.h"
 #include "wgmma_result.h"
-
-// Fills the next stage, of which depth steps exist.
-INLINE void load_stage(Ring* ring, Copier* x, Copier* y, int depth, bool whole) {
-  await_end_of_phase(emptied(*ring), ring->lap ^ 1);  // On the first lap, that does not wait.
-  EACH_BELOW(i, STAGE_SLABS) {
-    const uint slabs = ring->slabs + i * BOTH_SLABS;
-    copy_slab(slabs, x, ROWS, A_ALONG, depth - i * SLAB_DEPTH, whole);
-    copy_slab(slabs + ROWS * ROW_BYTES, y, COLUMNS, B_ALONG, depth - i * SLAB_DEPTH, whole);
-  }
-  arrive_after_copies(ring->filled);
-  advance(ring);
-}
-
-INLINE void load_tiles(Ring ring, PARAMETERS) {
-  for (uint task = get_group_id(0); task < tasks; task += get_num_groups(0)) {
-    const Tile tile = TILE_AT(task);
-    Copier x = start_copier(&tile.a, A_ALONG), y = start_copier(&tile.b, B_ALONG);
-    int depth = tile.depth;
-    if (has_whole_chunks(&tile.a, A_ALONG) && has_whole_chunks(&tile.b, B_ALONG)) {
-#pragma unroll 1
-      for (; depth >= STAGE_DEPTH; depth -= STAGE_DEPTH) load_stage(&ring, &x, &y, depth, true);
-    }
-#pragma unroll 1
-    for (; depth > 0; depth -= STAGE_DEPTH) load_stage(&ring, &x, &y, depth, false);
-  }
-  await_copies();
-}
 
 // me is 0 or 1. Its gate is me + 1.
 INLINE void multiply_own_tiles(Ring ring, uint me, PARAMETERS, global float* maxima) {
@@ -60,15 +34,17 @@ INLINE void multiply_own_tiles(Ring ring, uint me, PARAMETERS, global float* max
   }
 }
 
-// maxima is null, or gets the largest of each 64 elements of a result that is whole blocks wide.
-GROUP((1 + MULTIPLIERS) * WARPGROUP) multiply_tiles(PARAMETERS, global float* maxima) {
+// maxima is null, or gets the largest of each 64 elements of a result that is whole blocks wide. maps is
+// null, or room for those of wgmma_map.h.
+GROUP((1 + MULTIPLIERS) * WARPGROUP) multiply_tiles(PARAMETERS, global float* maxima, global uchar* maps) {
   DECLARE_SUMS();
   uint memory;
   RESERVE_LOCAL(memory, LOCAL_BYTES);
   if (get_local_id(0) < STAGES) {
     const Ring own = ring_at(memory, get_local_id(0), 0);
-    start_signal(own.filled, WARPGROUP);
+    start_signal(own.filled, maps != 0 ? 1 : WARPGROUP);
     start_signal(emptied(own), TEAM * WARPGROUP / WARP);
+    show_local_memory();
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -76,7 +52,11 @@ GROUP((1 + MULTIPLIERS) * WARPGROUP) multiply_tiles(PARAMETERS, global float* ma
   const uint warpgroup = warp_from(get_local_id(0) / WARPGROUP, 0);
   if (warpgroup == 0) {
     KEEP_REGISTERS(56);
-    load_tiles(ring_at(memory, 0, 0), ARGUMENTS);
+    if (MAPS && maps != 0) {
+      load_mapped_tiles(ring_at(memory, 0, 0), ARGUMENTS, maps);
+    } else {
+      load_tiles(ring_at(memory, 0, 0), ARGUMENTS);
+    }
   } else {
     TAKE_REGISTERS(224);
     multiply_own_tiles(ring_at(memory, 0, 0), warpgroup - 1, ARGUMENTS, maxima);

@@ -7,7 +7,10 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
-var wgmmaSource = engine.NewSource(files, "wgmma.cl", engine.Constants{"CHUNK": chunkBytes})
+// mapBytes is the size of the bulk copy engine's description of a matrix.
+const mapBytes = 128
+
+var wgmmaSource = engine.NewSource(files, "wgmma.cl", engine.Constants{"CHUNK": chunkBytes, "MAP_BYTES": mapBytes})
 
 // leastSplitDepth is the k from which a split product is as accurate as a plain one. Below it, the
 // plain one rounds too seldom.
@@ -21,34 +24,51 @@ func floatsOnHopper(t engine.Target, k kind) bool {
 	return t.IsHopper() && k.precision != Full && !k.noDepth
 }
 
-// wgmma is a tiling whose tiles a team of one or two warpgroups makes. Only halves can have several slabs in a stage.
-func (f form) wgmma(rows, columns, team, slabs int, cost cost) tiling {
+// How the two warpgroups that multiply divide the work, and the macro TEAM for that.
+const (
+	takingTurns = 1
+	sharingRows = 2
+)
+
+// turnsForWgmma reports whether only the rows of a could go from memory straight to the tensor cores.
+// They then take the place of the columns of b.
+func (f form) turnsForWgmma() bool { return f.precision == TF32 && f.aAlong && !f.bAlong }
+
+func (f form) wgmma(rows, columns, team int, cost cost) tiling {
+	turns := f.turnsForWgmma()
+	if turns {
+		f = f.turned()
+	}
 	f.aAlong = f.aAlong || f.precision == Split // as the copies are
 	f.bAlong = f.bAlong || f.precision != Full
-	return f.tiling(wgmmaSource, rows, columns, 8, fmt.Sprintf("TEAM=%d STAGE_SLABS=%d SPLIT=%t", team, slabs, f.precision == Split), cost)
+	slabs := 1 + engine.Bit(f.t == dtype.Float16 && rows+columns <= 128)
+	macros := fmt.Sprintf("TEAM=%d STAGE_SLABS=%d SPLIT=%t TURNED=%t MAPS=%t", team, slabs, f.precision == Split, turns, f.loadsByMaps())
+	t := f.tiling(wgmmaSource, rows, columns, 8, macros, cost)
+	t.turned = turns
+	return t
 }
 
 func (f form) wgmmaTilings() []tiling {
-	switch {
-	case f.precision == Split:
-		return []tiling{f.wgmma(128, 128, 2, 1, cost{1, 100, 32, 3, 0})}
-	case f.precision == TF32:
-		return []tiling{f.wgmma(128, 256, 2, 1, cost{1, 360, 96, 3, 0}), f.wgmma(128, 128, 2, 1, cost{1, 300, 0, 4, 0})}
+	switch f.precision {
+	case Split:
+		return []tiling{f.wgmma(128, 128, sharingRows, cost{1, 100, 32, 3, 0})}
+	case TF32:
+		return []tiling{f.wgmma(128, 256, sharingRows, cost{1, 360, 96, 3, 0}), f.wgmma(128, 128, sharingRows, cost{1, 300, 0, 4, 0})}
 	}
 	return []tiling{
-		f.wgmma(128, 256, 2, 1, cost{1, 720, 192, 3, 0}),
-		f.wgmma(128, 128, 1, 1, cost{1, 600, 0, 4, 0}),
-		f.wgmma(64, 64, 1, 1, cost{1, 280, 0, 3, 0}),
+		f.wgmma(128, 256, sharingRows, cost{1, 720, 192, 3, 0}),
+		f.wgmma(128, 128, takingTurns, cost{1, 600, 0, 4, 0}),
+		f.wgmma(64, 64, takingTurns, cost{1, 280, 0, 3, 0}),
 	}
 }
 
 // wgmmaTime is the estimate of a plan, with the copies that it needs.
 func (g *gemm) wgmmaTime(t engine.Target) float64 {
-	ofA, ofB := g.operandParts()
+	ofA, ofB := g.roundings(g.canMap())
 	return g.fastest(t, g.menu.wgmma).time + g.copyTime(g.a.copies(ofA), g.b.copies(ofB))
 }
 
-// suitsWgmma reports whether a product of floats is large enough to repay the copies of its operands.
+// suitsWgmma reports whether a product of floats is large enough to gain from it.
 func suitsWgmma(t engine.Target, g *gemm) bool {
 	time := g.wgmmaTime(t)
 	if g.precision == Split && g.k < leastSplitDepth || g.precision == TF32 && g.tensorTime(t) < time {
@@ -61,16 +81,38 @@ func wgmmaPrograms(t engine.Target, k kind) []engine.Program {
 	return append(k.programs(menuOf(t, k.form).wgmma, k.tensorProgram), k.operandPrograms()...)
 }
 
+// makesMaps is false for the drivers whose assembler lacks the instructions, or takes a map's stride in
+// another unit, which would make a kernel read outside its operands.
+func makesMaps(t engine.Target) bool { return t.IsHopper() && t.Release >= 570 }
+
+// maxMapped bounds the sides of a mapped matrix, whose coordinates have 32 bits, and its pitch.
+const maxMapped = 1 << 30
+
+// loadsByMaps reports whether the kernel has the code for that.
+func (f form) loadsByMaps() bool { return f.hasMaps && f.precision != Split }
+
+// canMap reports whether the bulk copy engine can load the operands, as wgmma_map.h says.
+func (g *gemm) canMap() bool {
+	apart := g.a.pitch >= g.a.lineLength() && g.b.pitch >= g.b.lineLength()
+	return g.loadsByMaps() && g.batch == 1 && apart && max(g.m, g.n, g.k, g.a.pitch, g.b.pitch) <= maxMapped
+}
+
+// gainsFromMaps reports whether that repays the making of its maps.
+func (g *gemm) gainsFromMaps(p plan) bool {
+	return true
+}
+
 func byWgmma(c *engine.Call, g *gemm) {
 	if g.out.Len() == 0 {
 		return
 	}
 	p := g.fastest(c.Target, g.menu.wgmma)
-	g.prepareForWgmma(c)
+	groups := min(p.tasks(), c.Units)
+	maps := g.prepareForWgmma(c, groups, g.canMap() && g.gainsFromMaps(p))
 	var maxima any
-	if g.maxima != nil && g.plain && g.stored == dtype.Float32 && p.parts == 1 && g.n%(1<<MaximaShift) == 0 {
+	if g.maxima != nil && g.plain && g.stored == dtype.Float32 && !p.turned && p.parts == 1 && g.n%(1<<MaximaShift) == 0 {
 		*g.maxima = c.Alloc(g.stored, g.m, g.n>>MaximaShift)
 		maxima = g.maxima.Mem
 	}
-	g.run(c, g.tensorProgram(p.tiling), p, min(p.tasks(), c.Units), maxima)
+	g.run(c, g.tensorProgram(p.tiling), p, groups, maxima, maps)
 }

@@ -9,7 +9,8 @@ import (
 )
 
 // wgmma takes halves as they are, if their lines start on chunks. From local memory it takes floats only
-// in lines along k, and would cut off their last 13 bits. So those are copies that are rounded.
+// in lines along k, and would cut off their last 13 bits. So those are rounded on the way by the bulk copy
+// engine, or else are rounded copies.
 
 // rounded is OpenCL C for the nearest TF32 to x. Ties go to even.
 func rounded(x string) string {
@@ -32,21 +33,23 @@ var (
 	twoParts = []engine.Formula{ofFloats(highPart), ofFloats(rounded("p0 - " + highPart))}
 )
 
-// operandParts is the formulas of the copies that follow each other in a line of each operand. One
-// that has none is taken as it is. For TF32, the kernel rounds a in registers.
-func (f form) operandParts() (a, b []engine.Formula) {
-	switch f.precision {
-	case TF32:
-		return nil, onePart
-	case Split:
+// roundings is the formulas of the copies that follow each other in a line of each operand. One that has
+// none is taken as it is. For TF32, the kernel rounds one operand in registers.
+func (g *gemm) roundings(mapped bool) (ofA, ofB []engine.Formula) {
+	switch {
+	case g.precision == Split:
 		return twoParts, twoParts
+	case g.precision == Full, mapped && (g.aAlong || g.bAlong):
+		return nil, nil
+	case g.turnsForWgmma():
+		return onePart, nil
 	}
-	return nil, nil
+	return nil, onePart
 }
 
 func (f form) operandPrograms() []engine.Program {
 	programs := []engine.Program{elementwise.CopyProgram(f.t)}
-	_, parts := f.operandParts()
+	parts := [...][]engine.Formula{TF32: onePart, Split: twoParts}[f.precision]
 	for _, part := range parts {
 		programs = append(programs, elementwise.Program(f.t, f.t, part))
 	}
@@ -58,10 +61,14 @@ func (x *matrices) copies(parts []engine.Formula) int {
 	return max(len(parts), engine.Bit(!x.startsOnChunks()))
 }
 
-// prepareForWgmma replaces the operands with copies, if it must.
-func (g *gemm) prepareForWgmma(c *engine.Call) {
-	aParts, bParts := g.operandParts()
-	g.a, g.b = g.a.prepared(c, aParts, false), g.b.prepared(c, bParts, true)
+// prepareForWgmma replaces the operands with copies, if it must. It returns the kernel's argument maps.
+func (g *gemm) prepareForWgmma(c *engine.Call, groups int, mapped bool) (maps any) {
+	ofA, ofB := g.roundings(mapped)
+	g.a, g.b = g.a.prepared(c, ofA, false), g.b.prepared(c, ofB, true)
+	if !mapped {
+		return nil
+	}
+	return c.AllocBytes(groups * 2 * mapBytes).Mem
 }
 
 // prepared needs to know whether x is b, whose lines along k are its columns.

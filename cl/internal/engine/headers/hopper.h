@@ -28,6 +28,11 @@ INLINE void arrive(uint signal) {
   asm volatile(HOPPER "mbarrier.arrive.shared.b64 _, [%0];" : : "r"(signal) : "memory");
 }
 
+// Arrives, and makes the signal also wait for so many bytes from the bulk copy engine.
+INLINE void arrive_expecting(uint signal, uint bytes) {
+  asm volatile(HOPPER "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" : : "r"(signal), "r"(bytes) : "memory");
+}
+
 // Arrives later, when the copies that this item has started are done.
 INLINE void arrive_after_copies(uint signal) {
   asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" : : "r"(signal) : "memory");
@@ -52,5 +57,5 @@ INLINE void open_gate(uint gate) {
   asm volatile("bar.arrive %0, %1;" : : "r"(gate), "n"(2 * WARPGROUP) : "memory");
 }
 
-// Lets the tensor cores see what this item can see in local memory.
+// Lets the tensor cores and the bulk copy engine see what this item can see in local memory.
 INLINE void show_local_memory(void) { asm volatile(HOPPER "fence.proxy.async.shared::cta;" : : : "memory"); }
