@@ -92,7 +92,7 @@ func (g *gemm) arguments(c *engine.Call, p plan, partial any) []any {
 	}
 	m, n := g.sides(p.tiling)
 	args := append(make([]any, 0, 24), p.tasks(), views[0].Mem, layouts[0], views[1].Mem, layouts[1],
-		m, n, g.k, p.parts, p.chunk, partial, starts, alpha, beta, g.out.Mem)
+		m, n, g.k, p.parts, p.partDepth, partial, starts, alpha, beta, g.out.Mem)
 	for _, l := range layouts[2:] {
 		args = append(args, l)
 	}

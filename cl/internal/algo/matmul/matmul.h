@@ -9,11 +9,11 @@
 #include "result.h"
 
 // A layout is the offset, then the strides between matrices, between lines and along a line.
-// The lines of the result's views are their rows. Each part but the last is chunk long.
+// The lines of the result's views are their rows. Each part but the last is part_depth long.
 #define LAYOUT_PARAMETER(view) , long4 layout_##view
 #define PARAMETERS                                                                            \
   long tasks, global const ELEMENT *a, long4 a_layout, global const ELEMENT *b, long4 b_layout, \
-      long m, long n, long k, long parts, long chunk, global T *partial,                      \
+      long m, long n, long k, long parts, long part_depth, global T *partial,                      \
       global const long *starts, T alpha, T beta,                                             \
       global U *out EACH_VIEW(LAYOUT_PARAMETER) INPUTS(AS_PARAMETER)
 
@@ -22,7 +22,7 @@
 #define AS_ARGUMENT_ARRAY(name, type, element, view) , name
 #define AS_ARGUMENT_SCALAR(name, type) , name
 #define ARGUMENTS                                                                       \
-  tasks, a, a_layout, b, b_layout, m, n, k, parts, chunk, partial, starts, alpha, beta, \
+  tasks, a, a_layout, b, b_layout, m, n, k, parts, part_depth, partial, starts, alpha, beta, \
       out EACH_VIEW(LAYOUT_ARGUMENT) INPUTS(AS_ARGUMENT)
 
 // A number of tasks. A GPU launches fewer than 2^31 groups, and divides 32 bits much faster than 64.
@@ -115,7 +115,7 @@ INLINE Tile tile_at(Count task, int rows, int columns, Count band, PARAMETERS) {
   const Count layer = whole_times(task, down * across), matrix = whole_times(layer, parts);
   const long2 place = place_of_tile(task - layer * down * across, down, across, band);
   const long row = place.x * rows, column = place.y * columns;
-  const long start = (layer - matrix * (Count)parts) * chunk;
+  const long start = (layer - matrix * (Count)parts) * part_depth;
 
   Tile tile;
   tile.out = result_at(matrix, row, column, rows, columns, ARGUMENTS);
@@ -124,7 +124,7 @@ INLINE Tile tile_at(Count task, int rows, int columns, Count band, PARAMETERS) {
   tile.top = row;
   tile.left = column;
   tile.first_step = start;
-  tile.depth = min(k - start, chunk);
+  tile.depth = min(k - start, part_depth);
   if (partial != 0) {
     tile.out.partial_pitch = partial_pitch(n);
     tile.out.partial = partial + (layer * m + row) * partial_pitch(n) + column;

@@ -26,42 +26,48 @@ func (f form) thin(rows, columns, lanes int, cost cost) tiling {
 	return f.tiling(thinSource, rows, columns, 1, fmt.Sprintf("LANES=%d", lanes), cost)
 }
 
-func (f form) small() tiling {
-	return f.tiling(smallSource, 4, 4, 1, "", cost{1024, 15, 8, 3, 100})
-}
+func (f form) small() tiling { return f.tiling(smallSource, 4, 4, 1, "", cost{512, 20, 12, 5, 100}) }
+
+// least is the smallest tile that goes through local memory.
+func (f form) least() tiling { return f.tiled(32, 64, 4, 8, 32, cost{2, 35.8, 73, 3, 12}) }
 
 // oneRow is the tiling for a single row, which is always contiguous.
 func (f form) oneRow() tiling {
 	f.aAlong = true
 	if f.bAlong {
-		return f.thin(1, 16, 32, cost{8, 1.5, 64, 3, 2})
+		return f.thin(1, 16, 32, cost{4, 8, 111, 4.7, 1.5})
 	}
-	return f.thin(1, 128, 32, cost{8, 1.5, 16, 3, 20})
+	return f.thin(1, 32, 8, cost{4, 8, 163, 4.7, 2.5})
 }
 
 // thinTilings is those for a few rows. Where the lines of b are contiguous, so must the rows be.
 func (f form) thinTilings() []tiling {
 	switch {
 	case !f.bAlong:
-		return []tiling{f.oneRow(), f.thin(4, 128, 32, cost{8, 5.8, 16, 3, 20})}
+		return []tiling{f.oneRow(), f.thin(8, 128, 32, cost{2, 11.7, 36, 5.3, 18})}
 	case f.aAlong:
-		return []tiling{f.oneRow(), f.thin(8, 64, 16, cost{2, 11, 64, 3, 8})}
+		return []tiling{f.oneRow(), f.thin(8, 64, 16, cost{4, 15, 120, 6.9, 6.3})}
 	}
 	return []tiling{f.oneRow()}
 }
 
 func (f form) portableTilings(nvidia bool) []tiling {
-	all := slices.Concat(f.thinTilings(), turned(f.turned().thinTilings()...), []tiling{
+	narrow := f.turned().least()
+	narrow.setUp += 25 // It writes its elements one by one.
+	all := slices.Concat(f.thinTilings(), turned(f.turned().thinTilings()...), turned(narrow), []tiling{
 		f.small(),
-		f.tiled(128, 128, 8, 8, 32, cost{1, 43, 16, 3, 0}),
-		f.tiled(128, 64, 8, 8, 32, cost{1, 41, 16, 3, 0}),
-		f.tiled(32, 256, 4, 8, 32, cost{2, 27, 16, 3, 50}),
-		f.tiled(32, 64, 4, 8, 32, cost{2, 27, 32, 3, 15}),
+		f.least(),
+		f.tiled(64, 64, 4, 4, 64, cost{3, 32.9, 15, 4.3, 10}),
+		f.tiled(128, 64, 8, 4, 64, cost{2, 38.6, 19, 3.7, 14}),
 	})
-	if nvidia && f.t == dtype.Float32 { // 255 registers an item, and up to 48 KiB of local memory
-		all = append(all, f.tiled(256, 128, 16, 8, 32, cost{1, 47, 16, 3, 0}), f.tiled(64, 512, 16, 8, 32, cost{1, 42, 16, 3, 0}))
+	if !nvidia || f.t != dtype.Float32 {
+		return append(all, f.tiled(128, 128, 8, 8, 32, cost{1, 42, 38, 2, 0}))
 	}
-	return all
+	return append(all, // These take up to 255 registers an item, or over 32 KiB of local memory.
+		f.tiled(128, 64, 8, 8, 32, cost{1, 39.9, 58, 2, 0}),
+		f.tiled(128, 128, 8, 8, 64, cost{1, 45.7, 38, 2, 0}),
+		f.tiled(256, 128, 16, 8, 32, cost{1, 46.6, 31, 2, 0}),
+		f.tiled(64, 512, 16, 8, 32, cost{1, 45.1, 29, 2, 0}))
 }
 
 func (k *kind) portableProgram(t *tiling) engine.Program {
@@ -93,7 +99,7 @@ func (g *gemm) runPortable(c *engine.Call, tilings []tiling) {
 
 // ordinaryTilings is the few portable ones that can beat wgmma, on halves.
 func (f form) ordinaryTilings() []tiling {
-	return append(turned(f.turned().oneRow()), f.oneRow(), f.small(), f.tiled(32, 64, 4, 8, 32, cost{2, 27, 32, 3, 15}))
+	return append(turned(f.turned().oneRow()), f.oneRow(), f.small(), f.least())
 }
 
 func tooSmallForWgmma(t engine.Target, g *gemm) bool {

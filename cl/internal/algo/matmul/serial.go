@@ -83,7 +83,7 @@ func (g *gemm) divide(t engine.Target, shape *tiling) (best division) {
 	unit, least := patchBytes/g.sum().Size(), math.Inf(1)
 	for parts := 1; ; parts = min(2*parts, d.cores) {
 		d.plan = g.cut(t, shape, 1, parts)
-		steps := min(d.chunk, g.k)
+		steps := min(d.partDepth, g.k)
 		var widest int
 		d.depth, widest = slabFor(m, steps, unit)
 
@@ -107,7 +107,7 @@ func (g *gemm) divide(t engine.Target, shape *tiling) (best division) {
 				break
 			}
 		}
-		if parts == d.cores || d.chunk == minPart {
+		if parts == d.cores || d.partDepth == minPart {
 			return best
 		}
 	}

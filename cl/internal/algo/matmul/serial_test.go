@@ -23,7 +23,7 @@ func TestLargeProductsKeepAllCoresBusy(t *testing.T) {
 			for _, s := range shapes {
 				batch, m, k, n := s[0], s[1], s[2], s[3]
 				d := divisionOf(element, cores, batch, m, k, n)
-				busiest := engine.CeilDiv(d.tasks(), cores) * d.height * min(d.width, n) * min(d.chunk, k)
+				busiest := engine.CeilDiv(d.tasks(), cores) * d.height * min(d.width, n) * min(d.partDepth, k)
 				if use := float64(batch*m*k*n) / float64(cores*busiest); use < 0.75 || use > 1 {
 					t.Errorf("%v %v on %d cores: %d tasks of %d × %d use %.2f of them", element, s, cores, d.tasks(), d.height, d.width, use)
 				}

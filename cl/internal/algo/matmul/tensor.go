@@ -18,11 +18,11 @@ func (f form) tensor(rows, columns, patchRows, patchColumns int, cost cost) tili
 func (f form) tensorTilings() []tiling {
 	switch f.t {
 	case dtype.Float16:
-		return []tiling{f.tensor(128, 128, 64, 64, cost{2, 414, 64, 3, 10}), f.tensor(64, 64, 32, 32, cost{4, 250, 64, 3, 4})}
+		return []tiling{f.tensor(128, 128, 64, 64, cost{2, 420, 214, 3.1, 8}), f.tensor(64, 64, 32, 32, cost{4, 300, 144, 5.2, 2.4})}
 	case dtype.Float32:
-		return []tiling{f.tensor(128, 128, 64, 64, cost{2, 192, 32, 3, 20}), f.tensor(64, 64, 32, 32, cost{4, 120, 32, 3, 8})}
+		return []tiling{f.tensor(128, 128, 64, 64, cost{2, 201, 107, 3.1, 16}), f.tensor(64, 64, 32, 32, cost{4, 149, 72, 5.2, 4.8})}
 	}
-	return []tiling{f.tensor(128, 128, 64, 32, cost{1, 59, 16, 3, 0}), f.tensor(64, 64, 32, 32, cost{4, 55, 16, 3, 20})}
+	return []tiling{f.tensor(128, 64, 64, 32, cost{2, 59.8, 32, 6.4, 10}), f.tensor(64, 64, 32, 32, cost{2, 55.6, 37, 4.9, 9.7})}
 }
 
 func hasTensorCores(t engine.Target, k kind) bool {
@@ -32,7 +32,7 @@ func hasTensorCores(t engine.Target, k kind) bool {
 // tensorTime is the estimate of a plan, with the copies that it needs.
 func (g *gemm) tensorTime(t engine.Target) float64 {
 	ofA, ofB := engine.Bit(!g.a.inWholeChunks()), engine.Bit(!g.b.inWholeChunks())
-	return g.fastest(t, g.menu.tensor).time + g.copyTime(ofA, ofB) + float64(ofA+ofB)*launchTime
+	return g.fastest(t, g.menu.tensor).time + g.copyTime(ofA, ofB) + float64(ofA+ofB)*twoLaunches/2
 }
 
 func suitsTensorCores(t engine.Target, g *gemm) bool {

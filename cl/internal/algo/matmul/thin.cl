@@ -62,11 +62,38 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   }
 }
 #else
-#define AT_ONCE 8  // the reads of b that an item has under way
+// What an item multiplies in one round: a few steps of k, which are TEAMS apart.
+#define AT_ONCE (ROWS == 1 ? 8 : 4)
+typedef struct {
+  T x[AT_ONCE][ROWS];
+  T4 y[AT_ONCE];
+} Round;
 
-INLINE void accumulate(T4 sums[ROWS], const Operand* x, int step, T4 y) {
-  UNROLLED for (int i = 0; i < ROWS; i++) {
-    sums[i] += load(x->data, min(i, x->lines - 1) * x->line_stride + step * x->depth_stride) * y;
+// Reads the round from a step and a line of b on. Steps that do not exist are zero.
+INLINE void read_round(Round* r, const Tile* tile, int first_step, int line, bool vectors) {
+  const Operand *a = &tile->a, *b = &tile->b;
+  UNROLLED for (int j = 0; j < AT_ONCE; j++) {
+    const int step = first_step + j * TEAMS;
+    const bool exists = step < tile->depth;
+    global const ELEMENT* y = b->data + step * b->depth_stride + line;
+    r->y[j] = vectors ? (exists ? load4(y, 0) : 0) : load_up_to_4(y, 1, exists ? b->lines - line : 0);
+    UNROLLED for (int i = 0; i < ROWS; i++) {
+      r->x[j][i] = exists ? load(a->data, min(i, a->lines - 1) * a->line_stride + step * a->depth_stride) : 0;
+    }
+  }
+}
+
+// A round is read one turn of the loop before it is used, so that all its reads are under way together.
+INLINE void accumulate(T4 sums[ROWS], const Tile* tile, int step, int line, bool vectors) {
+  Round r;
+  read_round(&r, tile, step, line, vectors);
+#pragma unroll 1
+  while (step < tile->depth) {
+    UNROLLED for (int j = 0; j < AT_ONCE; j++) {
+      UNROLLED for (int i = 0; i < ROWS; i++) sums[i] += r.x[j][i] * r.y[j];
+    }
+    step += AT_ONCE * TEAMS;
+    read_round(&r, tile, step, line, vectors);
   }
 }
 
@@ -78,17 +105,10 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   const int item = get_local_id(0), first = item % LANES * 4, count = tile.b.lines - first;
   T4 sums[ROWS] = {0};
 
-  int step = item / LANES;
   if (tile.b.aligned && count >= 4) {
-    for (; step + (AT_ONCE - 1) * TEAMS < tile.depth; step += AT_ONCE * TEAMS) {
-      T4 y[AT_ONCE];
-      UNROLLED for (int i = 0; i < AT_ONCE; i++) y[i] = load4(tile.b.data, (step + i * TEAMS) * tile.b.depth_stride + first);
-      UNROLLED for (int i = 0; i < AT_ONCE; i++) accumulate(sums, &tile.a, step + i * TEAMS, y[i]);
-    }
-  }
-#pragma unroll 4
-  for (; step < tile.depth; step += TEAMS) {
-    accumulate(sums, &tile.a, step, load_up_to_4(tile.b.data + step * tile.b.depth_stride + first, 1, count));
+    accumulate(sums, &tile, item / LANES, first, true);
+  } else if (count > 0) {
+    accumulate(sums, &tile, item / LANES, first, false);
   }
 
   UNROLLED for (int i = 0; i < ROWS; i++) {

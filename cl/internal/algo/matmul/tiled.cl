@@ -53,28 +53,24 @@ INLINE int2 place_in_grid(void) {
 INLINE void add_slabs(T4 sums[ITEM_QUADS], local T4* memory, Tile* tile, int2 me, bool vectors) {
   const int a_own = own_slice() * STEPS * PITCH(ROWS) + me.y;
   const int b_own = SLAB(ROWS) + own_slice() * STEPS * PITCH(COLUMNS) + me.x;
-  T4 a_quads[CARRIED(ROWS)], b_quads[CARRIED(COLUMNS)];
+  Quads quads = {0};
   Factors factors[2];
 
-  fetch(a_quads, &tile->a, ROWS, A_ALONG, vectors, tile->depth);
-  fetch(b_quads, &tile->b, COLUMNS, B_ALONG, vectors, tile->depth);
-  stash(memory, a_quads, ROWS, A_ALONG, vectors);
-  stash(memory + SLAB(ROWS), b_quads, COLUMNS, B_ALONG, vectors);
+  fetch(&quads, tile, vectors, tile->depth);
+  stash(memory, &quads, vectors);
   barrier(CLK_LOCAL_MEM_FENCE);
   read_factors(&factors[0], memory + a_own, memory + b_own, 0);
 
   // Factors are read one step before they are used, also across the barrier.
 #pragma unroll 1
   for (int left = tile->depth, now = 0; left > 0; left -= DEPTH) {
-    fetch(a_quads, &tile->a, ROWS, A_ALONG, vectors, left - DEPTH);
-    fetch(b_quads, &tile->b, COLUMNS, B_ALONG, vectors, left - DEPTH);
+    fetch(&quads, tile, vectors, left - DEPTH);
     UNROLLED for (int step = 1; step < STEPS; step++) {
       read_factors(&factors[step % 2], memory + now + a_own, memory + now + b_own, step);
       accumulate(sums, &factors[(step - 1) % 2]);
     }
     now ^= BOTH_SLABS;
-    stash(memory + now, a_quads, ROWS, A_ALONG, vectors);
-    stash(memory + now + SLAB(ROWS), b_quads, COLUMNS, B_ALONG, vectors);
+    stash(memory + now, &quads, vectors);
     barrier(CLK_LOCAL_MEM_FENCE);
     read_factors(&factors[0], memory + now + a_own, memory + now + b_own, 0);
     accumulate(sums, &factors[1]);

@@ -36,26 +36,42 @@ INLINE bool in_vectors(const Operand* x, bool along, int depth) {
   return x->aligned && (along ? depth : x->lines) % 4 == 0;
 }
 
-// Reads an item's quads of the next slab, of which left steps exist, and moves x past it. Steps that do
-// not exist are zero. Lines that do not exist may hold anything.
-INLINE void fetch(T4* quads, Operand* x, int lines, bool along, bool vectors, int left) {
+INLINE void read_quads(T4* quads, const Operand* x, int lines, bool along, bool vectors, int left) {
   const long line_stride = along ? x->line_stride : 1, depth_stride = along ? 1 : x->depth_stride;
   UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
     const Spot p = spot_of(i, lines, along, along && vectors);
     const int line = vectors ? min(p.line, x->lines - (along ? 1 : 4)) : p.line;
     global const ELEMENT* first = x->data + line * line_stride + p.step * depth_stride;
-    const bool exists = p.exists && p.step < left;
+    const bool exists = p.exists && (left == DEPTH || p.step < left);
     if (vectors) {
       quads[i] = exists ? load4(first, 0) : 0;
     } else {
       quads[i] = load_up_to_4(first, line_stride, exists ? x->lines - line : 0);
     }
   }
-  x->data += DEPTH * depth_stride;
 }
 
-// Puts what fetch has read into a slab.
-INLINE void stash(local T4* slab, const T4* quads, int lines, bool along, bool vectors) {
+// An item's quads of both operands.
+typedef struct {
+  T4 a[CARRIED(ROWS)], b[CARRIED(COLUMNS)];
+} Quads;
+
+// Reads the next slab, of which left steps exist, and moves the operands past it. Steps that do not exist
+// are zero. Lines that do not exist may hold anything. The branch also keeps NVIDIA's assembler from
+// putting the reads off until their values are needed.
+INLINE void fetch(Quads* quads, Tile* tile, bool vectors, int left) {
+  if (left >= DEPTH) {
+    read_quads(quads->a, &tile->a, ROWS, A_ALONG, vectors, DEPTH);
+    read_quads(quads->b, &tile->b, COLUMNS, B_ALONG, vectors, DEPTH);
+  } else if (left > 0) {
+    read_quads(quads->a, &tile->a, ROWS, A_ALONG, vectors, left);
+    read_quads(quads->b, &tile->b, COLUMNS, B_ALONG, vectors, left);
+  }
+  tile->a.data += A_ALONG ? DEPTH : DEPTH * tile->a.depth_stride;
+  tile->b.data += B_ALONG ? DEPTH : DEPTH * tile->b.depth_stride;
+}
+
+INLINE void stash_quads(local T4* slab, const T4* quads, int lines, bool along, bool vectors) {
   UNROLLED for (int i = 0; i < CARRIED(lines); i++) {
     const Spot p = spot_of(i, lines, along, along && vectors);
     if (p.exists && along && vectors) {
@@ -68,4 +84,10 @@ INLINE void stash(local T4* slab, const T4* quads, int lines, bool along, bool v
       slab[p.step * PITCH(lines) + p.line / 4] = quads[i];
     }
   }
+}
+
+// Puts what fetch has read into a's slab, and b's after it.
+INLINE void stash(local T4* slabs, const Quads* quads, bool vectors) {
+  stash_quads(slabs, quads->a, ROWS, A_ALONG, vectors);
+  stash_quads(slabs + SLAB(ROWS), quads->b, COLUMNS, B_ALONG, vectors);
 }

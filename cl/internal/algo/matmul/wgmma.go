@@ -51,14 +51,20 @@ func (f form) wgmma(rows, columns, team int, cost cost) tiling {
 func (f form) wgmmaTilings() []tiling {
 	switch f.precision {
 	case Split:
-		return []tiling{f.wgmma(128, 128, sharingRows, cost{1, 100, 32, 3, 0})}
+		return []tiling{f.wgmma(128, 128, sharingRows, cost{1, 103, 60, 5, 0})}
 	case TF32:
-		return []tiling{f.wgmma(128, 256, sharingRows, cost{1, 360, 96, 3, 0}), f.wgmma(128, 128, sharingRows, cost{1, 300, 0, 4, 0})}
+		return []tiling{
+			f.wgmma(128, 256, sharingRows, cost{1, 420, 250, 6, 0}),
+			f.wgmma(128, 192, sharingRows, cost{1, 390, 220, 6, 0}),
+			f.wgmma(128, 128, sharingRows, cost{1, 335, 180, 6, 0}),
+		}
 	}
 	return []tiling{
-		f.wgmma(128, 256, sharingRows, cost{1, 720, 192, 3, 0}),
-		f.wgmma(128, 128, takingTurns, cost{1, 600, 0, 4, 0}),
-		f.wgmma(64, 64, takingTurns, cost{1, 280, 0, 3, 0}),
+		f.wgmma(128, 256, sharingRows, cost{1, 780, 100, 3.2, 0}),
+		f.wgmma(128, 192, sharingRows, cost{1, 760, 100, 3.2, 0}),
+		f.wgmma(128, 128, takingTurns, cost{1, 735, 70, 3.5, 0}),
+		f.wgmma(64, 128, takingTurns, cost{1, 610, 140, 4, 0}),
+		f.wgmma(64, 64, takingTurns, cost{1, 490, 250, 2.5, 0}),
 	}
 }
 
@@ -97,9 +103,12 @@ func (g *gemm) canMap() bool {
 	return g.loadsByMaps() && g.batch == 1 && apart && max(g.m, g.n, g.k, g.a.pitch, g.b.pitch) <= maxMapped
 }
 
-// gainsFromMaps reports whether that repays the making of its maps.
+// gainsFromMaps reports whether that repays the making of the maps. Without them, floats need a copy, and
+// lines that start in the middle of the 32 bytes that memory delivers are fetched twice.
 func (g *gemm) gainsFromMaps(p plan) bool {
-	return true
+	const sector, longEnough = 32, 15 // bytes, and µs
+	straddles := (g.a.pitch|g.a.Offset|g.b.pitch|g.b.Offset)*g.t.Size()%sector != 0
+	return g.precision == TF32 || straddles || p.time >= longEnough && min(g.m, g.n) >= p.rows
 }
 
 func byWgmma(c *engine.Call, g *gemm) {

@@ -51,6 +51,8 @@ INLINE void make_maps(global uchar* maps, uint drafts, const Tile* first, uint m
   EACH_BELOW(i, 2) {
     asm volatile(HOPPER "fence.proxy.tensormap::generic.acquire.gpu [%0], %1;" : : "l"(maps + i * MAP_BYTES), "n"(MAP_BYTES) : "memory");
   }
+  // Some assemblers do not wait for that fence to make the engine forget an earlier map at this address.
+  asm volatile(HOPPER "cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" : : : "memory");
 }
 
 // Starts to copy the slab from a line and a step on. What lies outside the matrix becomes zeros. The
