@@ -11,21 +11,22 @@
 // A layout is the offset, then the strides between matrices, between lines and along a line.
 // The lines of the result's views are their rows. Each part but the last is part_depth long.
 #define LAYOUT_PARAMETER(view) , long4 layout_##view
-#define PARAMETERS                                                                            \
+#define PARAMETERS                                                                              \
   long tasks, global const ELEMENT *a, long4 a_layout, global const ELEMENT *b, long4 b_layout, \
-      long m, long n, long k, long parts, long part_depth, global T *partial,                      \
-      global const long *starts, T alpha, T beta,                                             \
+      long m, long n, long k, long parts, long part_depth, global T *partial,                   \
+      global const long *starts, T alpha, T beta,                                               \
       global U *out EACH_VIEW(LAYOUT_PARAMETER) INPUTS(AS_PARAMETER)
 
 // Passes a kernel's PARAMETERS on to a function that has the same.
 #define LAYOUT_ARGUMENT(view) , layout_##view
 #define AS_ARGUMENT_ARRAY(name, type, element, view) , name
 #define AS_ARGUMENT_SCALAR(name, type) , name
-#define ARGUMENTS                                                                       \
+#define ARGUMENTS                                                                            \
   tasks, a, a_layout, b, b_layout, m, n, k, parts, part_depth, partial, starts, alpha, beta, \
       out EACH_VIEW(LAYOUT_ARGUMENT) INPUTS(AS_ARGUMENT)
 
-// A number of tasks. A GPU launches fewer than 2^31 groups, and divides 32 bits much faster than 64.
+// A number of tasks. A GPU launches fewer than 2^31 groups, and divides 32 bits much faster
+// than 64.
 #if SERIAL || defined(TASKS_ARE_ITEMS)
 typedef ulong Count;
 #else
@@ -45,7 +46,7 @@ typedef struct {
   Result out;
   long top, left, first_step;
   int depth;
-} Tile;
+} TileTask;
 
 // One element, and four from an index that is a multiple of four.
 INLINE T load(global const ELEMENT* p, long i) { return READ(ELEMENT, p, i); }
@@ -56,7 +57,8 @@ INLINE T4 load4(global const ELEMENT* p, long i) {
   return (T4)(x[0], x[1], x[2], x[3]);
 }
 
-// Four elements that are a stride apart, from any address. Only the first count exist, and the others are zero.
+// Four elements that are a stride apart, from any address. Only the first count exist, and the
+// others are zero.
 INLINE T4 load_up_to_4(global const ELEMENT* p, long stride, int count) {
   T4 v = 0;
   if (count > 0) v.x = load(p, 0);
@@ -70,7 +72,8 @@ INLINE T4 load_up_to_4(global const ELEMENT* p, long stride, int count) {
 enum { OF_A, OF_B, OF_VIEWS };
 
 // Where an element lies. Its matrix starts by the layout's step, or by the table if there is one.
-INLINE long offset_of(long4 layout, global const long* starts, int of, long matrix, long line, long along) {
+INLINE long offset_of(long4 layout, global const long* starts, int of, long matrix, long line,
+                      long along) {
   const long start = starts != 0 ? starts[matrix * (OF_VIEWS + VIEWS) + of] : matrix * layout.y;
   return layout.x + start + line * layout.z + along * layout.w;
 }
@@ -85,9 +88,9 @@ INLINE Operand operand_at(global const ELEMENT* data, long4 layout, long offset,
 INLINE Result result_at(long matrix, long row, long column, int rows, int columns, PARAMETERS) {
   const Inputs in = {INPUTS(AS_NAME)};
   Result result = {out, in};
-#define LOCATE(view)                                                                           \
+#define LOCATE(view)                                                                               \
   result.corner.of[view] = offset_of(layout_##view, starts, OF_VIEWS + view, matrix, row, column); \
-  result.down.of[view] = layout_##view.z;                                                      \
+  result.down.of[view] = layout_##view.z;                                                          \
   result.across.of[view] = layout_##view.w;
   EACH_VIEW(LOCATE)
   result.alpha = alpha;
@@ -101,26 +104,29 @@ INLINE Result result_at(long matrix, long row, long column, int rows, int column
 // a / b. A small task notices a division, and the usual product needs few of them.
 INLINE Count whole_times(Count a, Count b) { return a < b ? 0 : b == 1 ? a : quotient(a, b); }
 
-// The row and the column of a tile, counted in tiles. They are numbered down the columns of a band of so many
-// rows, so that the tasks that run together find each other's lines in the cache.
+// The row and the column of a tile, counted in tiles. They are numbered down the columns of a band
+// of so many rows, so that the tasks that run together find each other's lines in the cache.
 INLINE long2 place_of_tile(Count tile, Count down, Count across, Count band) {
   if (across == 1) return (long2)(tile, 0);
   const Count top = whole_times(tile, across * band) * band, in_band = tile - top * across;
-  const Count height = min(down - top, band), column = height == band ? in_band / band : in_band / height;
+  const Count height = min(down - top, band),
+              column = height == band ? in_band / band : in_band / height;
   return (long2)(top + in_band - column * height, column);
 }
 
-INLINE Tile tile_at(Count task, int rows, int columns, Count band, PARAMETERS) {
+INLINE TileTask tile_at(Count task, int rows, int columns, Count band, PARAMETERS) {
   const Count down = (ulong)(m + rows - 1) / rows, across = (ulong)(n + columns - 1) / columns;
   const Count layer = whole_times(task, down * across), matrix = whole_times(layer, parts);
   const long2 place = place_of_tile(task - layer * down * across, down, across, band);
   const long row = place.x * rows, column = place.y * columns;
   const long start = (layer - matrix * (Count)parts) * part_depth;
 
-  Tile tile;
+  TileTask tile;
   tile.out = result_at(matrix, row, column, rows, columns, ARGUMENTS);
-  tile.a = operand_at(a, a_layout, offset_of(a_layout, starts, OF_A, matrix, row, start), tile.out.rows);
-  tile.b = operand_at(b, b_layout, offset_of(b_layout, starts, OF_B, matrix, column, start), tile.out.columns);
+  tile.a =
+      operand_at(a, a_layout, offset_of(a_layout, starts, OF_A, matrix, row, start), tile.out.rows);
+  tile.b = operand_at(b, b_layout, offset_of(b_layout, starts, OF_B, matrix, column, start),
+                      tile.out.columns);
   tile.top = row;
   tile.left = column;
   tile.first_step = start;

@@ -2,7 +2,8 @@
 #include "matmul.h"
 
 // The sum of every few parts of a quad, from a first one on.
-INLINE T4 sum_of_parts(long task, long first, long every, long m, long n, long parts, global const T* partial) {
+INLINE T4 sum_of_parts(long task, long first, long every, long m, long n, long parts,
+                       global const T* partial) {
   const long quads = m * partial_pitch(n) / 4, matrix = quotient(task, quads);
   global const T4* sums = (global const T4*)partial + matrix * (parts - 1) * quads + task;
   T4 total = 0;
@@ -12,8 +13,10 @@ INLINE T4 sum_of_parts(long task, long first, long every, long m, long n, long p
 }
 
 INLINE void finish(long task, T4 total, PARAMETERS) {
-  const long across = partial_pitch(n) / 4, line = quotient(task, across), matrix = quotient(line, m);
-  const Result result = result_at(matrix, line - matrix * m, (task - line * across) * 4, 1, 4, ARGUMENTS);
+  const long across = partial_pitch(n) / 4, line = quotient(task, across),
+             matrix = quotient(line, m);
+  const Result result =
+      result_at(matrix, line - matrix * m, (task - line * across) * 4, 1, 4, ARGUMENTS);
   write_up_to_4(&result, 0, 0, total);
 }
 

@@ -37,7 +37,7 @@ func (f form) oneRow() tiling {
 	if f.bAlong {
 		return f.thin(1, 16, 32, cost{4, 8, 111, 4.7, 1.5})
 	}
-	return f.thin(1, 32, 8, cost{4, 8, 163, 4.7, 2.5})
+	return f.thin(1, 32, 8, cost{3, 8, 163, 4.7, 2.5})
 }
 
 // thinTilings is those for a few rows. Where the lines of b are contiguous, so must the rows be.
@@ -46,7 +46,7 @@ func (f form) thinTilings() []tiling {
 	case !f.bAlong:
 		return []tiling{f.oneRow(), f.thin(8, 128, 32, cost{2, 11.7, 36, 5.3, 18})}
 	case f.aAlong:
-		return []tiling{f.oneRow(), f.thin(8, 64, 16, cost{4, 15, 120, 6.9, 6.3})}
+		return []tiling{f.oneRow(), f.thin(8, 64, 16, cost{2, 15, 120, 6.9, 6.3})}
 	}
 	return []tiling{f.oneRow()}
 }
@@ -72,7 +72,7 @@ func (f form) portableTilings(nvidia bool) []tiling {
 
 func (k *kind) portableProgram(t *tiling) engine.Program {
 	p := k.program(t.source, t.macros)
-	if t.source == tiledSource && t.resident > 1 {
+	if t.source != smallSource && t.resident > 1 {
 		p.Resident = t.resident
 	}
 	return p

@@ -1,6 +1,7 @@
 // The way of every kernel's sums to the result. A sum, of type T, is scaled by alpha, and beta
 // times the old element is added. That is the first argument of the formula, whose value is stored
-// as U. The formula's arrays are views from 1 on, and have the shape of the result, which is view 0.
+// as U. The formula's arrays are views from 1 on, and have the shape of the result, which is view
+// 0.
 //
 // If k is cut into parts, the sums are stored as they are, and parts.cl finishes them.
 #pragma once
@@ -79,9 +80,8 @@ INLINE void write_sum(const Result* out, int row, int column, T sum) {
     }                                                                            \
   }
 #define AS_QUADS_SCALAR(name, type)
-INLINE void load_inputs(Loaded* loaded, int count, const Result* out, Place at, int apart) {
-  INPUTS(AS_QUADS)
-}
+INLINE void load_inputs(Loaded* loaded, int count, const Result* out, Place at,
+                        int apart){INPUTS(AS_QUADS)}
 
 INLINE T4 old_elements(global const U* p) {
   HELD(U) old[4];
@@ -106,7 +106,7 @@ INLINE void write_quads(const Result* out, int row, int apart, int column, T4* s
   if (out->partial) {
     global T* p;
     global T* const first = out->partial + row * out->partial_pitch + column;
-    FOR_QUADS(i, p, first, apart * out->partial_pitch) *(global T4*)p = sums[i];
+    FOR_QUADS(i, p, first, apart * out->partial_pitch) * (global T4*)p = sums[i];
     return;
   }
   const Place at = place_in(out, row, column);

@@ -21,10 +21,10 @@ multiply_tiles(PARAMETERS, int rows, int columns, int depth, global T* memory, i
   const Scratch scratch = {own, own + panels_start, own + sums_start, columns, depth};
 
   // A tile is found one turn early, so that the one before it can ask for its memory.
-  Tile tiles[2];
+  TileTask tiles[2];
   PLAIN_LOOP for (long task = first; task <= end; task++) {
-    Tile* next = &tiles[task & 1];
-    const Tile* tile = &tiles[(task - 1) & 1];
+    TileTask* next = &tiles[task & 1];
+    const TileTask* tile = &tiles[(task - 1) & 1];
     *next = tile_at(min(task, end - 1), rows, columns, BAND, ARGUMENTS);
     if (task == end) next->a.lines = next->b.lines = next->depth = 0;
     if (task == first) continue;

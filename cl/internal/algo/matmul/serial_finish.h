@@ -3,14 +3,9 @@
 #pragma once
 #include "serial_vector.h"
 
-// tile.h has its own use for these names. Its Tile is a Piece here.
-#undef AS_LANE_ARRAY
-#undef AS_LANE_SCALAR
-#define Tile Piece
 #define KEPT T
 #define KEEP(x) (x)
 #include "tile.h"
-#undef Tile
 
 // Each lane's first argument is the sum that its result replaces.
 #undef LANE_INPUTS
@@ -18,7 +13,7 @@
   in.p0 = results[first + lane]; \
   INPUTS(AS_LANE)
 
-INLINE void apply_formula(T* RESTRICT results, Copies* RESTRICT copies, Inputs in, Piece piece) {
+INLINE void apply_formula(T* RESTRICT results, Copies* RESTRICT copies, Inputs in, Tile piece) {
   const int total = piece.width * piece.rows;
   UNROLLED for (int i = 0; i < SPAN; i++) results[total + i] = 0;
   load_tile(copies, in, piece, false);
@@ -89,7 +84,7 @@ OUT_OF_LINE void finish(const Result* out, const Sums* sums) {
         scale_row(values + i * width, from, width, out, at.of[0] + i * down);
       }
 #if !NO_FORMULA
-      const Piece piece = {at, out->across, out->down, times(out->down, rows), width, rows};
+      const Tile piece = {at, out->across, out->down, times(out->down, rows), width, rows};
       apply_formula(values, &copies, out->in, piece);
 #endif
       PLAIN_LOOP for (int i = 0; i < rows; i++) {

@@ -87,7 +87,7 @@ INLINE void add_multiples(global T* sums, global const ELEMENT* x, Operand b, in
   }
 }
 
-OUT_OF_LINE void multiply_row(const Tile* tile, const Scratch* scratch) {
+OUT_OF_LINE void multiply_row(const TileTask* tile, const Scratch* scratch) {
   Operand b = tile->b;
   clear(scratch->sums, b.lines);
   PLAIN_LOOP for (int step = 0; step < tile->depth; step += scratch->depth) {

@@ -14,7 +14,7 @@ typedef struct {
   bool is_first, is_last;
 } Slab;
 
-INLINE Slab slab_at(const Tile* tile, int step, int most) {
+INLINE Slab slab_at(const TileTask* tile, int step, int most) {
   const int left = tile->depth - step;
   Slab slab = {tile->a, tile->b, min(left, most), step == 0, left <= most};
   slab.a.data += step * slab.a.depth_stride;
@@ -111,7 +111,8 @@ INLINE void multiply_slab(const Scratch* scratch, const Slab* slab, const Slab* 
 }
 
 // A tile of no depth still has a slab, which finishes it.
-OUT_OF_LINE void multiply_tile(const Tile* tile, const Tile* next_tile, const Scratch* scratch) {
+OUT_OF_LINE void multiply_tile(const TileTask* tile, const TileTask* next_tile,
+                               const Scratch* scratch) {
   const int most = scratch->depth;
   PLAIN_LOOP for (int step = 0; step < max(tile->depth, 1); step += most) {
     const Slab slab = slab_at(tile, step, most);

@@ -22,14 +22,15 @@ INLINE Square read_square(const Operand* x, bool along, int step, int depth) {
     FOR_LANES(i) v[i] = load_up_to_4(corner + i * pitch, 1, i < vectors ? length : 0);
   }
   const Square straight = {{v[0], v[1], v[2], v[3]}};
-  const Square turned = {{(T4)(v[0].x, v[1].x, v[2].x, v[3].x), (T4)(v[0].y, v[1].y, v[2].y, v[3].y),
-                          (T4)(v[0].z, v[1].z, v[2].z, v[3].z), (T4)(v[0].w, v[1].w, v[2].w, v[3].w)}};
+  const Square turned = {
+      {(T4)(v[0].x, v[1].x, v[2].x, v[3].x), (T4)(v[0].y, v[1].y, v[2].y, v[3].y),
+       (T4)(v[0].z, v[1].z, v[2].z, v[3].z), (T4)(v[0].w, v[1].w, v[2].w, v[3].w)}};
   return along ? turned : straight;
 }
 
 GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   FOR_EACH(task, tasks) {
-    const Tile tile = TILE_AT(task);
+    const TileTask tile = TILE_AT(task);
     T4 sums[ROWS] = {0};
 #pragma unroll 1
     for (int step = 0; step < tile.depth; step += 4) {

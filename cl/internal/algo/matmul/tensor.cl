@@ -5,8 +5,8 @@
 // stages in local memory. A slab is two fragments deep: while a warp multiplies one layer of
 // fragments it loads the next, so the one barrier for each slab falls between its two layers.
 //
-// The host defines the sizes of a tile and of a patch. A_ALONG and B_ALONG say whether an operand's lines
-// are contiguous. They start on chunks, and have zeros from their ends to the end of a chunk.
+// The host defines the sizes of a tile and of a patch. A_ALONG and B_ALONG say whether an operand's
+// lines are contiguous. They start on chunks, and have zeros from their ends to the end of a chunk.
 #define THREADS (ROWS / PATCH_ROWS * (COLUMNS / PATCH_COLUMNS) * WARP)
 #define STRIP_COLUMNS PATCH_COLUMNS
 #define TURNED false
@@ -90,14 +90,15 @@ GROUP(THREADS) multiply_tiles(PARAMETERS) {
   const uint warp = get_local_id(0) / WARP, lane = get_local_id(0) % WARP;
   const int2 corner =
       (int2)(warp % (ROWS / PATCH_ROWS) * PATCH_ROWS, warp / (ROWS / PATCH_ROWS) * PATCH_COLUMNS);
-  const Tile tile = TILE_AT(get_group_id(0));
+  const TileTask tile = TILE_AT(get_group_id(0));
   Patch patch;
   multiply_slabs(&patch, local_address(ring), start_copier(A, &tile.a, tile.depth),
                  start_copier(B, &tile.b, tile.depth),
-                 (uint2)(lane_offset(A, corner.x, lane), lane_offset(B, corner.y, lane)), tile.depth);
+                 (uint2)(lane_offset(A, corner.x, lane), lane_offset(B, corner.y, lane)),
+                 tile.depth);
   barrier(CLK_LOCAL_MEM_FENCE);  // The ring now serves for the strips.
 
   // Finding the result's place only now leaves its registers to the loop above.
-  const Tile finished = TILE_AT(get_group_id(0));
+  const TileTask finished = TILE_AT(get_group_id(0));
   write_patch(&patch, local_address(ring) + warp * STRIP_BYTES, &finished.out, corner);
 }

@@ -52,7 +52,8 @@ INLINE Copier start_copier(Layout l, const Operand* x, int k) {
   const int line = thread / chunks, position = thread % chunks * PER_CHUNK;
   const int across = l.deep ? line : position, depth = l.deep ? position : line;
   const long pitch = l.deep ? x->line_stride : x->depth_stride;
-  return (Copier){x->data + line * pitch + position, pitch, x->lines - across, k - depth, slab_offset(l, across, depth)};
+  return (Copier){x->data + line * pitch + position, pitch, x->lines - across, k - depth,
+                  slab_offset(l, across, depth)};
 }
 
 // Starts to copy the next slab, with zeros for what lies outside the matrix.
@@ -61,7 +62,7 @@ INLINE void copy_slab(Layout l, Copier* c, uint slab) {
   EACH_BELOW(pass, SLAB_BYTES(extent_of(l)) / (THREADS * CHUNK)) {
     const int line = pass * lines, across = l.deep ? line : 0, depth = l.deep ? 0 : line;
     copy_chunk_or_zeros(slab + shifted(l, c->offset, across, depth), c->next + line * c->pitch,
-               (across < c->across_left) & (depth < c->depth_left));
+                        (across < c->across_left) & (depth < c->depth_left));
   }
   c->next += l.deep ? SLAB_DEPTH : SLAB_DEPTH * c->pitch;
   c->depth_left -= SLAB_DEPTH;

@@ -35,7 +35,10 @@ INLINE void copy_chunk_or_zeros(uint to, global const ELEMENT* from, bool presen
 
 // The same for the first bytes of a chunk. The others are not read, and become zeros.
 INLINE void copy_bytes(uint to, global const ELEMENT* from, uint bytes) {
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" : : "r"(to), "l"(from), "r"(bytes) : "memory");
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+               :
+               : "r"(to), "l"(from), "r"(bytes)
+               : "memory");
 }
 
 INLINE void await_copies(void) { asm volatile("cp.async.wait_all;" : : : "memory"); }
@@ -87,7 +90,10 @@ INLINE T4 load_four_sums(uint address) {
 }
 
 INLINE void store_two_sums(uint address, T x, T y) {
-  asm volatile("st.shared.v2" SUM_TYPE " [%0], {%1, %2};" : : "r"(address), SUM_REGISTER(x), SUM_REGISTER(y) : "memory");
+  asm volatile("st.shared.v2" SUM_TYPE " [%0], {%1, %2};"
+               :
+               : "r"(address), SUM_REGISTER(x), SUM_REGISTER(y)
+               : "memory");
 }
 
 // Loads four blocks of eight chunks, whose addresses the lanes give in order. From each block, a

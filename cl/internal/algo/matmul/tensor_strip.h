@@ -30,29 +30,35 @@ INLINE void fill_strip(uint strip, const T* sums) {
 
 INLINE T4 load_four_rows(uint strip, int row, int column) {
   return (T4)(load_sum(in_strip(strip, row, column)), load_sum(in_strip(strip, row + 1, column)),
-              load_sum(in_strip(strip, row + 2, column)), load_sum(in_strip(strip, row + 3, column)));
+              load_sum(in_strip(strip, row + 2, column)),
+              load_sum(in_strip(strip, row + 3, column)));
 }
 
-// Writes as much of a strip as exists, from a row and a column of the tile on. If the product is TURNED,
-// the result's quads run down the tile.
+// Writes as much of a strip as exists, from a row and a column of the tile on. If the product is
+// TURNED, the result's quads run down the tile.
 INLINE void write_strip(uint strip, const Result* out, int top, int left) {
   const uint lane = get_local_id(0) % WARP;
   const Result straight = transposed(out);
   if (TURNED && out->partial == 0 && straight.has_quads && left + STRIP_COLUMNS <= out->columns) {
-    const int row = lane % (STRIP_ROWS / 4) * 4, column = lane / (STRIP_ROWS / 4), apart = WARP / (STRIP_ROWS / 4);
+    const int row = lane % (STRIP_ROWS / 4) * 4, column = lane / (STRIP_ROWS / 4),
+              apart = WARP / (STRIP_ROWS / 4);
     T4 quads[STRIP_QUADS];
     EACH_BELOW(i, STRIP_QUADS) quads[i] = load_four_rows(strip, row, column + i * apart);
-    if (top + row < out->rows) write_quads(&straight, left + column, apart, top + row, quads, STRIP_QUADS);
+    if (top + row < out->rows)
+      write_quads(&straight, left + column, apart, top + row, quads, STRIP_QUADS);
     return;
   }
   if ((TURNED ? out->partial != 0 : out->has_quads) && top + STRIP_ROWS <= out->rows) {
     const int row = lane / STRIP_LANES, column = lane % STRIP_LANES * 4;
     T4 quads[STRIP_QUADS];
-    EACH_BELOW(i, STRIP_QUADS) quads[i] = load_four_sums(in_strip(strip, row + i * STRIP_APART, column));
-    if (left + column < out->columns) write_quads(out, top + row, STRIP_APART, left + column, quads, STRIP_QUADS);
+    EACH_BELOW(i, STRIP_QUADS)
+    quads[i] = load_four_sums(in_strip(strip, row + i * STRIP_APART, column));
+    if (left + column < out->columns)
+      write_quads(out, top + row, STRIP_APART, left + column, quads, STRIP_QUADS);
     return;
   }
-  const int rows = min(STRIP_ROWS, out->rows - top), columns = min(STRIP_COLUMNS, out->columns - left);
+  const int rows = min(STRIP_ROWS, out->rows - top),
+            columns = min(STRIP_COLUMNS, out->columns - left);
 #pragma unroll 1
   for (int column = lane; column < columns; column += WARP) {
 #pragma unroll 4

@@ -22,7 +22,7 @@ INLINE T4 read_line(const Operand* x, int line, int step, int depth, bool whole)
   return whole ? load4(x->data, i) : load_up_to_4(x->data + i, 1, depth - step);
 }
 
-INLINE void accumulate(T sums[ROWS][TEAM_LINES], const Tile* tile, int first, int step,
+INLINE void accumulate(T sums[ROWS][TEAM_LINES], const TileTask* tile, int first, int step,
                        bool whole) {
   T4 y[TEAM_LINES];
   UNROLLED for (int j = 0; j < TEAM_LINES; j++) {
@@ -40,7 +40,7 @@ INLINE void accumulate(T sums[ROWS][TEAM_LINES], const Tile* tile, int first, in
 // lanes' sums are added.
 GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   local T shares[COLUMNS][LANES + 1];
-  const Tile tile = TILE_AT(get_group_id(0));
+  const TileTask tile = TILE_AT(get_group_id(0));
   const int item = get_local_id(0), lane = item % LANES, first = item / LANES * TEAM_LINES;
   const int depth = first < tile.b.lines ? tile.depth : 0;
   T sums[ROWS][TEAM_LINES] = {{0}};
@@ -65,32 +65,41 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
 // What an item multiplies in one round: a few steps of k, which are TEAMS apart.
 #define AT_ONCE (ROWS == 1 ? 8 : 4)
 typedef struct {
-  T x[AT_ONCE][ROWS];
+  T x[AT_ONCE];  // of the first row; the others would take too many registers
   T4 y[AT_ONCE];
 } Round;
 
+INLINE T element_of(const TileTask* tile, int row, int step) {
+  const Operand* a = &tile->a;
+  return step < tile->depth
+             ? load(a->data, min(row, a->lines - 1) * a->line_stride + step * a->depth_stride)
+             : 0;
+}
+
 // Reads the round from a step and a line of b on. Steps that do not exist are zero.
-INLINE void read_round(Round* r, const Tile* tile, int first_step, int line, bool vectors) {
-  const Operand *a = &tile->a, *b = &tile->b;
+INLINE void read_round(Round* r, const TileTask* tile, int first_step, int line, bool vectors) {
+  const Operand* b = &tile->b;
   UNROLLED for (int j = 0; j < AT_ONCE; j++) {
     const int step = first_step + j * TEAMS;
     const bool exists = step < tile->depth;
     global const ELEMENT* y = b->data + step * b->depth_stride + line;
-    r->y[j] = vectors ? (exists ? load4(y, 0) : 0) : load_up_to_4(y, 1, exists ? b->lines - line : 0);
-    UNROLLED for (int i = 0; i < ROWS; i++) {
-      r->x[j][i] = exists ? load(a->data, min(i, a->lines - 1) * a->line_stride + step * a->depth_stride) : 0;
-    }
+    r->y[j] =
+        vectors ? (exists ? load4(y, 0) : 0) : load_up_to_4(y, 1, exists ? b->lines - line : 0);
+    r->x[j] = element_of(tile, 0, step);
   }
 }
 
-// A round is read one turn of the loop before it is used, so that all its reads are under way together.
-INLINE void accumulate(T4 sums[ROWS], const Tile* tile, int step, int line, bool vectors) {
+// A round is read one turn of the loop before it is used, so that all its reads are under way
+// together.
+INLINE void accumulate(T4 sums[ROWS], const TileTask* tile, int step, int line, bool vectors) {
   Round r;
   read_round(&r, tile, step, line, vectors);
 #pragma unroll 1
   while (step < tile->depth) {
     UNROLLED for (int j = 0; j < AT_ONCE; j++) {
-      UNROLLED for (int i = 0; i < ROWS; i++) sums[i] += r.x[j][i] * r.y[j];
+      sums[0] += r.x[j] * r.y[j];
+      UNROLLED for (int i = 1; i < ROWS; i++) sums[i] +=
+          element_of(tile, i, step + j * TEAMS) * r.y[j];
     }
     step += AT_ONCE * TEAMS;
     read_round(&r, tile, step, line, vectors);
@@ -101,7 +110,7 @@ INLINE void accumulate(T4 sums[ROWS], const Tile* tile, int step, int line, bool
 // then their sums are added.
 GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   local T4 shares[ITEMS];
-  const Tile tile = TILE_AT(get_group_id(0));
+  const TileTask tile = TILE_AT(get_group_id(0));
   const int item = get_local_id(0), first = item % LANES * 4, count = tile.b.lines - first;
   T4 sums[ROWS] = {0};
 

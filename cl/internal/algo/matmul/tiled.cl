@@ -1,14 +1,16 @@
 // The matrix product for GPUs. A group makes a tile of ROWS × COLUMNS sums, and each of its items
-// keeps ITEM_ROWS × ITEM_COLUMNS of them in registers. A small tile leaves items over. The group then
-// forms several slices, which each take a share of k for the whole tile, and are added at the end.
+// keeps ITEM_ROWS × ITEM_COLUMNS of them in registers. A small tile leaves items over. The group
+// then forms several slices, which each take a share of k for the whole tile, and are added at the
+// end.
 //
-// The group walks along k in slabs, of which a slice takes STEPS. Local memory holds two slabs of each
-// operand. While the items multiply one, the next is on its way from global memory, so a slab costs
-// one barrier. Everything moves in quads: vectors of four elements.
+// The group walks along k in slabs, of which a slice takes STEPS. Local memory holds two slabs of
+// each operand. While the items multiply one, the next is on its way from global memory, so a slab
+// costs one barrier. Everything moves in quads: vectors of four elements.
 //
 // A_ALONG and B_ALONG say whether an operand's lines are contiguous in global memory.
 
-// The items of a slice form a grid of DOWN × ACROSS. Quads are dealt to them in turn, in both directions.
+// The items of a slice form a grid of DOWN × ACROSS. Quads are dealt to them in turn, in both
+// directions.
 #define DOWN (ROWS / ITEM_ROWS)
 #define ACROSS (COLUMNS / ITEM_COLUMNS)
 #define SLICE (DOWN * ACROSS)
@@ -50,7 +52,8 @@ INLINE int2 place_in_grid(void) {
 }
 
 // Sums all of a tile's depth.
-INLINE void add_slabs(T4 sums[ITEM_QUADS], local T4* memory, Tile* tile, int2 me, bool vectors) {
+INLINE void add_slabs(T4 sums[ITEM_QUADS], local T4* memory, TileTask* tile, int2 me,
+                      bool vectors) {
   const int a_own = own_slice() * STEPS * PITCH(ROWS) + me.y;
   const int b_own = SLAB(ROWS) + own_slice() * STEPS * PITCH(COLUMNS) + me.x;
   Quads quads = {0};
@@ -79,7 +82,7 @@ INLINE void add_slabs(T4 sums[ITEM_QUADS], local T4* memory, Tile* tile, int2 me
 
 GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   local T4 memory[2 * BOTH_SLABS > SHARES ? 2 * BOTH_SLABS : SHARES];
-  Tile tile = TILE_AT(get_group_id(0));
+  TileTask tile = TILE_AT(get_group_id(0));
   const int2 me = place_in_grid();
   T4 sums[ITEM_QUADS] = {0};
 
@@ -92,6 +95,6 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   if (SLICES > 1) add_slices(sums, memory);
 
   // Finding the result's place only now leaves its registers to the loops above.
-  const Tile finished = TILE_AT(get_group_id(0));
+  const TileTask finished = TILE_AT(get_group_id(0));
   write_sums(&finished.out, me, sums);
 }

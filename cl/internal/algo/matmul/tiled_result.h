@@ -21,8 +21,8 @@ INLINE void add_slices(T4 sums[ITEM_QUADS], local T4* shares) {
   }
 }
 
-// The columns and rows from an item's first quad to another. Distances add up for numbers that have no
-// bit in common.
+// The columns and rows from an item's first quad to another. Distances add up for numbers that have
+// no bit in common.
 INLINE int2 distance_of(uint quad) {
   const uint i = quad / ROW_QUADS, j = quad % ROW_QUADS;
   return (int2)(j * ACROSS * 4, i / 4 * DOWN * 4 + i % 4);
@@ -67,8 +67,9 @@ INLINE void write_plainly(const Result* out, int2 first, const T4* sums) {
 
 #define FEW (OWN_QUADS < 4 ? OWN_QUADS : 4)
 
-// Only the simple cases get code for each quad, since that takes long to compile. Registers cannot be
-// indexed, so a loop writes the first quad and moves a few others up, and now and then all the rest.
+// Only the simple cases get code for each quad, since that takes long to compile. Registers cannot
+// be indexed, so a loop writes the first quad and moves a few others up, and now and then all the
+// rest.
 INLINE void write_sums(const Result* out, int2 me, T4 sums[ITEM_QUADS]) {
   if (out->partial != 0) {
     write_partial_sums(out, corner_of(0, me), sums);

@@ -11,11 +11,12 @@
 #define PITCH(lines) ((lines) / 4 + 1)
 #define SLAB(lines) (DEPTH * PITCH(lines))
 
-// Neighbouring items take this many steps of a contiguous line. Memory delivers no less than 32 bytes.
+// Neighbouring items take this many steps of a contiguous line. Memory delivers no less than 32
+// bytes.
 #define TOGETHER (256 / WIDTH(T))
 
-// Where in a slab an item's i-th quad starts. Neighbouring items follow global memory. A quad is four
-// neighbouring lines at one step, unless it is deep: then it is four steps of one line.
+// Where in a slab an item's i-th quad starts. Neighbouring items follow global memory. A quad is
+// four neighbouring lines at one step, unless it is deep: then it is four steps of one line.
 typedef struct {
   int line, step;
   bool exists;
@@ -26,7 +27,8 @@ INLINE Spot spot_of(int i, int lines, bool along, bool deep) {
   const uint quad_steps = deep ? 4 : 1, quad_lines = deep ? 1 : 4;
   const uint neighbours = along ? TOGETHER / quad_steps : 1, across = lines / quad_lines;
   const uint run = quad / neighbours;
-  const Spot spot = {run % across * quad_lines, (run / across * neighbours + quad % neighbours) * quad_steps,
+  const Spot spot = {run % across * quad_lines,
+                     (run / across * neighbours + quad % neighbours) * quad_steps,
                      QUADS(lines) % ITEMS == 0 || quad < QUADS(lines)};
   return spot;
 }
@@ -56,10 +58,10 @@ typedef struct {
   T4 a[CARRIED(ROWS)], b[CARRIED(COLUMNS)];
 } Quads;
 
-// Reads the next slab, of which left steps exist, and moves the operands past it. Steps that do not exist
-// are zero. Lines that do not exist may hold anything. The branch also keeps NVIDIA's assembler from
-// putting the reads off until their values are needed.
-INLINE void fetch(Quads* quads, Tile* tile, bool vectors, int left) {
+// Reads the next slab, of which left steps exist, and moves the operands past it. Steps that do not
+// exist are zero. Lines that do not exist may hold anything. The branch also keeps NVIDIA's
+// assembler from putting the reads off until their values are needed.
+INLINE void fetch(Quads* quads, TileTask* tile, bool vectors, int left) {
   if (left >= DEPTH) {
     read_quads(quads->a, &tile->a, ROWS, A_ALONG, vectors, DEPTH);
     read_quads(quads->b, &tile->b, COLUMNS, B_ALONG, vectors, DEPTH);

@@ -1,9 +1,9 @@
-// The matrix product on Hopper's tensor cores. One group stays on each compute unit, and takes every
-// few tasks. It has three warpgroups. One loads slabs of both operands into a ring of stages in local
-// memory, and runs ahead as far as that has room. The other two multiply them.
+// The matrix product on Hopper's tensor cores. One group stays on each compute unit, and takes
+// every few tasks. It has three warpgroups. One loads slabs of both operands into a ring of stages
+// in local memory, and runs ahead as far as that has room. The other two multiply them.
 //
-// If TEAM is 2, those two share the rows of every tile. If it is 1, they take tiles in turn, so that
-// one writes its result while the other multiplies.
+// If TEAM is 2, those two share the rows of every tile. If it is 1, they take tiles in turn, so
+// that one writes its result while the other multiplies.
 //
 // With SPLIT, each element is a high and a low part, and a product is three of theirs.
 //
@@ -28,15 +28,16 @@ INLINE void multiply_own_tiles(Ring ring, uint me, PARAMETERS, global float* max
     Sums sums;
     start_tile(&sums, &ring, top, depth);
     if (TEAM == 1 && task + groups < tasks) open_gate(2 - me);
-    const Tile tile = TILE_AT(task);
+    const TileTask tile = TILE_AT(task);
     end_tile(&sums);
     write_tile(&tile.out, &sums, strip, top + warp * STRIP_ROWS, maxima);
   }
 }
 
-// maxima is null, or gets the largest of each 64 elements of a result that is whole blocks wide. maps is
-// null, or room for those of wgmma_map.h.
-GROUP((1 + MULTIPLIERS) * WARPGROUP) multiply_tiles(PARAMETERS, global float* maxima, global uchar* maps) {
+// maxima is null, or gets the largest of each 64 elements of a result that is whole blocks wide.
+// maps is null, or room for those of wgmma_map.h.
+GROUP((1 + MULTIPLIERS) * WARPGROUP)
+multiply_tiles(PARAMETERS, global float* maxima, global uchar* maps) {
   DECLARE_SUMS();
   uint memory;
   RESERVE_LOCAL(memory, LOCAL_BYTES);

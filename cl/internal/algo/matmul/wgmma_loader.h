@@ -1,4 +1,5 @@
-// What the warpgroup that loads does: it fills one stage after another, for all of its group's tasks.
+// What the warpgroup that loads does: it fills one stage after another, for all of its group's
+// tasks.
 #pragma once
 #include "wgmma_map.h"
 #include "wgmma_ring.h"
@@ -20,7 +21,7 @@ INLINE void load_stage(Ring* ring, Copier* x, Copier* y, int depth, bool whole) 
 
 INLINE void load_tiles(Ring ring, PARAMETERS) {
   for (uint task = get_group_id(0); task < tasks; task += get_num_groups(0)) {
-    const Tile tile = TILE_AT(task);
+    const TileTask tile = TILE_AT(task);
     Copier x = start_copier(&tile.a, A_ALONG), y = start_copier(&tile.b, B_ALONG);
     int depth = tile.depth;
     if (has_whole_chunks(&tile.a, A_ALONG) && has_whole_chunks(&tile.b, B_ALONG)) {
@@ -36,13 +37,13 @@ INLINE void load_tiles(Ring ring, PARAMETERS) {
 // The strips are free for the drafts of the maps, since no tile has been loaded yet.
 INLINE void load_mapped_tiles(Ring ring, PARAMETERS, global uchar* maps) {
   if (get_local_id(0) >= WARP) return;
-  const Tile first = TILE_AT(0);
+  const TileTask first = TILE_AT(0);
   maps += get_group_id(0) * 2 * MAP_BYTES;
   make_maps(maps, ring.memory + RING_BYTES, &first, m, n, k);
   if (get_local_id(0) != 0) return;
 
   for (uint task = get_group_id(0); task < tasks; task += get_num_groups(0)) {
-    const Tile tile = TILE_AT(task);
+    const TileTask tile = TILE_AT(task);
 #pragma unroll 1
     for (int done = 0; done < tile.depth; done += STAGE_DEPTH) {
       await_emptied(ring);
@@ -51,7 +52,8 @@ INLINE void load_mapped_tiles(Ring ring, PARAMETERS, global uchar* maps) {
         const uint slabs = ring.slabs + i * BOTH_SLABS;
         const int step = tile.first_step + done + i * SLAB_DEPTH;
         copy_mapped_slab(slabs, maps, ROWS, A_ALONG, tile.top, step, ring.filled);
-        copy_mapped_slab(slabs + ROWS * ROW_BYTES, maps + MAP_BYTES, COLUMNS, B_ALONG, tile.left, step, ring.filled);
+        copy_mapped_slab(slabs + ROWS * ROW_BYTES, maps + MAP_BYTES, COLUMNS, B_ALONG, tile.left,
+                         step, ring.filled);
       }
       advance(&ring);
     }

@@ -1,6 +1,7 @@
-// How the bulk copy engine loads slabs instead, for a product of two single matrices. It takes a map of
-// each, which OpenCL cannot make, so every group makes its own. That delays the start a little. But the
-// engine needs only one work-item, is as fast for lines that start on any chunk, and can round to TF32.
+// How the bulk copy engine loads slabs instead, for a product of two single matrices. It takes a
+// map of each, which OpenCL cannot make, so every group makes its own. That delays the start a
+// little. But the engine needs only one work-item, is as fast for lines that start on any chunk,
+// and can round to TF32.
 #pragma once
 #include "wgmma_slab.h"
 
@@ -17,7 +18,8 @@
 
 // Describes a matrix of so many lines. Its first dimension is the contiguous one. A box is what one
 // copy takes: a slab of contiguous lines, or else a panel.
-INLINE void draft_map(uint draft, const Operand* x, uint lines, uint k, bool along, uint slab_lines, bool rounds) {
+INLINE void draft_map(uint draft, const Operand* x, uint lines, uint k, bool along, uint slab_lines,
+                      bool rounds) {
   SET_IN_MAP("global_address" LONG "%1;", "l"(x->data));
   SET_IN_MAP("rank" WORD "1;");  // which counts from zero
   SET_IN_MAP("global_dim" WORD "0, %1;", "r"(along ? k : lines));
@@ -32,8 +34,10 @@ INLINE void draft_map(uint draft, const Operand* x, uint lines, uint k, bool alo
   if (SIZE == 4 && rounds) SET_IN_MAP("elemtype" WORD "%1;", "n"(MAPPED_TF32));
 }
 
-// One warp drafts the maps of a and b in local memory, and hands them to the engine in global memory.
-INLINE void make_maps(global uchar* maps, uint drafts, const Tile* first, uint m, uint n, uint k) {
+// One warp drafts the maps of a and b in local memory, and hands them to the engine in global
+// memory.
+INLINE void make_maps(global uchar* maps, uint drafts, const TileTask* first, uint m, uint n,
+                      uint k) {
   const uint lane = get_local_id(0);
   store_two_sums(drafts + lane * 2 * sizeof(T), 0, 0);
   warp_barrier();
@@ -43,26 +47,39 @@ INLINE void make_maps(global uchar* maps, uint drafts, const Tile* first, uint m
   }
   warp_barrier();
   EACH_BELOW(i, 2) {
-    asm volatile(HOPPER "tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], %2;"
+    asm volatile(HOPPER
+                 "tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync."
+                 "aligned [%0], [%1], %2;"
                  :
                  : "l"(maps + i * MAP_BYTES), "r"(drafts + i * MAP_BYTES), "n"(MAP_BYTES)
                  : "memory");
   }
   EACH_BELOW(i, 2) {
-    asm volatile(HOPPER "fence.proxy.tensormap::generic.acquire.gpu [%0], %1;" : : "l"(maps + i * MAP_BYTES), "n"(MAP_BYTES) : "memory");
+    asm volatile(HOPPER "fence.proxy.tensormap::generic.acquire.gpu [%0], %1;"
+                 :
+                 : "l"(maps + i * MAP_BYTES), "n"(MAP_BYTES)
+                 : "memory");
   }
-  // Some assemblers do not wait for that fence to make the engine forget an earlier map at this address.
-  asm volatile(HOPPER "cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" : : : "memory");
+  // Some assemblers do not wait for that fence to make the engine forget an earlier map at this
+  // address.
+  asm volatile(HOPPER "cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;"
+               :
+               :
+               : "memory");
 }
 
-// Starts to copy the slab from a line and a step on. What lies outside the matrix becomes zeros. The
-// signal counts the bytes that arrive.
-INLINE void copy_mapped_slab(uint slab, global const uchar* map, int lines, bool along, int line, int step, uint signal) {
+// Starts to copy the slab from a line and a step on. What lies outside the matrix becomes zeros.
+// The signal counts the bytes that arrive.
+INLINE void copy_mapped_slab(uint slab, global const uchar* map, int lines, bool along, int line,
+                             int step, uint signal) {
   EACH_BELOW(panel, along ? 1 : lines / PANEL_LINES) {
-    asm volatile(HOPPER "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];"
+    asm volatile(HOPPER
+                 "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes "
+                 "[%0], [%1, {%2, %3}], [%4];"
                  :
-                 : "r"(slab + panel * PANEL_BYTES), "l"(map), "r"(along ? step : line + panel * PANEL_LINES),
-                   "r"(along ? line : step), "r"(signal)
+                 : "r"(slab + panel * PANEL_BYTES), "l"(map),
+                   "r"(along ? step : line + panel * PANEL_LINES), "r"(along ? line : step),
+                   "r"(signal)
                  : "memory");
   }
 }

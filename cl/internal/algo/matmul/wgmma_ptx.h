@@ -2,8 +2,8 @@
 //
 // Its sums are registers that only PTX knows. If they passed through OpenCL C, the compiler would
 // move them, and the assembler would then wait for each wgmma before it starts the next. They form
-// blocks of 64 × 64. In a block, a warp has 16 rows. For each 8 columns, a lane holds two adjacent sums
-// of row lane / 4, and then the two that are eight rows below.
+// blocks of 64 × 64. In a block, a warp has 16 rows. For each 8 columns, a lane holds two adjacent
+// sums of row lane / 4, and then the two that are eight rows below.
 #pragma once
 #include "hopper.h"
 
@@ -11,7 +11,8 @@
 #define BLOCK_SUMS 32  // for each lane
 
 // A kernel starts with this.
-#define DECLARE_SUMS() asm volatile(".reg .f32 s0_<32>, s1_<32>, s2_<32>, s3_<32>, s4_<32>, s5_<32>;")
+#define DECLARE_SUMS() \
+  asm volatile(".reg .f32 s0_<32>, s1_<32>, s2_<32>, s3_<32>, s4_<32>, s5_<32>;")
 
 // clang-format off
 #define LATER_SUMS(X, b) \
@@ -42,8 +43,8 @@
 
 // Copies a block's registers. Blocks are numbered by rows.
 #define COPIED(b, i) asm volatile("mov.f32 %0, s" #b "_" #i ";" : "=f"(sums[i]));
-#define COPY_IF(b) \
-  if (block == b) { \
+#define COPY_IF(b)                     \
+  if (block == b) {                    \
     COPIED(b, 0) LATER_SUMS(COPIED, b) \
   }
 INLINE void read_block(float sums[BLOCK_SUMS], int block) {
@@ -59,12 +60,14 @@ INLINE void read_block(float sums[BLOCK_SUMS], int block) {
 #define TRANSPOSES ""
 #endif
 
-#define WGMMA(registers, a, b, adds)                                                            \
-  asm volatile(HOPPER "{ .reg .pred adds; setp.ne.u32 adds, %2, 0; wgmma.mma_async.sync.aligned." SHAPE TYPES \
-               " {" registers "}, %0, %1, adds, 1, 1" TRANSPOSES "; }"                         \
-               :                                                                                \
-               : "l"(a), "l"(b), "r"((uint)(adds)), "n"(!A_ALONG), "n"(!B_ALONG)               \
-               : "memory")
+#define WGMMA(registers, a, b, adds)                                                          \
+  asm volatile(                                                                               \
+      HOPPER                                                                                  \
+      "{ .reg .pred adds; setp.ne.u32 adds, %2, 0; wgmma.mma_async.sync.aligned." SHAPE TYPES \
+      " {" registers "}, %0, %1, adds, 1, 1" TRANSPOSES "; }"                                 \
+      :                                                                                       \
+      : "l"(a), "l"(b), "r"((uint)(adds)), "n"(!A_ALONG), "n"(!B_ALONG)                       \
+      : "memory")
 
 // Starts to multiply 64 lines of a by COLUMNS of b, 32 bytes deep. The products replace the sums,
 // unless it adds.
@@ -77,11 +80,12 @@ INLINE void start_product(bool lower, ulong a, ulong b, bool adds) {
 
 // The same for floats of a that the lanes hold. The upper rows are all there are.
 INLINE void start_held_product(uint4 a, ulong b, bool adds) {
-  asm volatile(HOPPER "{ .reg .pred adds; setp.ne.u32 adds, %5, 0; wgmma.mma_async.sync.aligned." SHAPE TYPES
-               " {" UPPER "}, {%0, %1, %2, %3}, %4, adds, 1, 1; }"
-               :
-               : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "l"(b), "r"((uint)adds)
-               : "memory");
+  asm volatile(
+      HOPPER "{ .reg .pred adds; setp.ne.u32 adds, %5, 0; wgmma.mma_async.sync.aligned." SHAPE TYPES
+             " {" UPPER "}, {%0, %1, %2, %3}, %4, adds, 1, 1; }"
+      :
+      : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "l"(b), "r"((uint)adds)
+      : "memory");
 }
 
 // The products between these two are one batch.
@@ -91,7 +95,8 @@ INLINE void close_products(void) {
 }
 
 // Waits until no more than the latest few batches are under way.
-#define AWAIT_PRODUCTS(few) asm volatile(HOPPER "wgmma.wait_group.sync.aligned %0;" : : "n"(few) : "memory")
+#define AWAIT_PRODUCTS(few) \
+  asm volatile(HOPPER "wgmma.wait_group.sync.aligned %0;" : : "n"(few) : "memory")
 
 INLINE uint two_halves(float first, float second) {
   uint both;
@@ -107,8 +112,9 @@ INLINE void warp_store_blocks(uint address, const uint words[4]) {
                : "memory");
 }
 
-// Describes an operand for wgmma. Its rows are 128 bytes long and swizzled. Each 8 of them lie 1,024
-// bytes from the last, and if its lines are side by side, each 64 lines lie 8,192 bytes from the last.
+// Describes an operand for wgmma. Its rows are 128 bytes long and swizzled. Each 8 of them lie
+// 1,024 bytes from the last, and if its lines are side by side, each 64 lines lie 8,192 bytes from
+// the last.
 INLINE ulong descriptor_of(uint address) {
   const uint swizzle_of_128_bytes = 1 << 30;
   return upsample(swizzle_of_128_bytes | 1024 >> 4, (uint)(8192 >> 4 << 16) | address >> 4);

@@ -1,5 +1,6 @@
-// The ring of stages through which slabs pass from the warpgroup that loads to those that multiply. A stage
-// has STAGE_SLABS slabs of each operand. A small tile takes two, since each stage costs some waiting.
+// The ring of stages through which slabs pass from the warpgroup that loads to those that multiply.
+// A stage has STAGE_SLABS slabs of each operand. A small tile takes two, since each stage costs
+// some waiting.
 #pragma once
 #include "tensor_strip.h"
 #include "wgmma_slab.h"
@@ -23,7 +24,8 @@ typedef struct {
 } Ring;
 
 INLINE Ring ring_at(uint memory, uint stage, uint lap) {
-  const Ring r = {memory, memory + stage * STAGE_BYTES, memory + SIGNALS + stage * SIGNAL_BYTES, lap};
+  const Ring r = {memory, memory + stage * STAGE_BYTES, memory + SIGNALS + stage * SIGNAL_BYTES,
+                  lap};
   return r;
 }
 
@@ -36,7 +38,8 @@ INLINE void advance(Ring* r) {
 }
 
 INLINE void skip_tile(Ring* r, uint depth) {
-  const uint stages = (r->slabs - r->memory) / STAGE_BYTES + (depth + STAGE_DEPTH - 1) / STAGE_DEPTH;
+  const uint stages =
+      (r->slabs - r->memory) / STAGE_BYTES + (depth + STAGE_DEPTH - 1) / STAGE_DEPTH;
   *r = ring_at(r->memory, stages % STAGES, r->lap ^ stages / STAGES % 2);
 }
 

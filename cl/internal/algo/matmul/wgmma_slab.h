@@ -1,9 +1,9 @@
 // How the loading warpgroup copies an operand to local memory, a slab at a time.
 //
-// A slab is rows of 128 bytes, in which wgmma wants chunk c of row r at place c ^ r % 8. If the lines are
-// contiguous, a row is a piece of one. Otherwise a row is one step of k, of as many lines as fit, and the rows
-// of those lines are a panel. The row of a split operand has the high parts of its steps, and then their low parts, which in
-// global memory lie half a pitch later.
+// A slab is rows of 128 bytes, in which wgmma wants chunk c of row r at place c ^ r % 8. If the
+// lines are contiguous, a row is a piece of one. Otherwise a row is one step of k, of as many lines
+// as fit, and the rows of those lines are a panel. The row of a split operand has the high parts of
+// its steps, and then their low parts, which in global memory lie half a pitch later.
 #pragma once
 #include "matmul.h"
 #include "tensor_ptx.h"
@@ -17,7 +17,9 @@
 #define PANEL_LINES (ROW_BYTES / SIZE)
 #define PANEL_BYTES (SLAB_DEPTH * ROW_BYTES)
 
-INLINE uint chunk_in(uint slab, uint row, uint chunk) { return slab + row * ROW_BYTES + (chunk ^ row % 8) * CHUNK; }
+INLINE uint chunk_in(uint slab, uint row, uint chunk) {
+  return slab + row * ROW_BYTES + (chunk ^ row % 8) * CHUNK;
+}
 
 // An item's share in copying slabs: one chunk of every PASS_ROWS rows.
 typedef struct {
@@ -41,13 +43,17 @@ INLINE Copier start_copier(const Operand* x, bool along) {
 INLINE uint bytes_of(int elements) { return clamp(elements, 0, PER_CHUNK) * SIZE; }
 
 // Whether the edge of the matrix cuts no chunk of a slab that has all its steps.
-INLINE bool has_whole_chunks(const Operand* x, bool along) { return along || x->lines % PER_CHUNK == 0; }
+INLINE bool has_whole_chunks(const Operand* x, bool along) {
+  return along || x->lines % PER_CHUNK == 0;
+}
 
 // Starts to copy the next slab, of which depth steps exist. The other steps become zeros, and
-// lines that do not exist may hold anything. It is faster if it knows that all steps and chunks are whole.
+// lines that do not exist may hold anything. It is faster if it knows that all steps and chunks are
+// whole.
 INLINE void copy_slab(uint slab, Copier* c, int lines, bool along, int depth, bool whole) {
   const uint first = chunk_in(slab, own_row(), own_chunk());
-  const int passes = (along ? lines : SLAB_DEPTH) / PASS_ROWS, panels = along ? 1 : lines / PANEL_LINES;
+  const int passes = (along ? lines : SLAB_DEPTH) / PASS_ROWS,
+            panels = along ? 1 : lines / PANEL_LINES;
   global const ELEMENT* from = c->next;
   EACH_BELOW(pass, passes) {
     EACH_BELOW(panel, panels) {
@@ -57,7 +63,8 @@ INLINE void copy_slab(uint slab, Copier* c, int lines, bool along, int depth, bo
       if (whole) {
         copy_chunk_if(to, from + panel * PANEL_LINES, line < c->lines_left);
       } else if (line < c->lines_left) {
-        copy_bytes(to, from + panel * PANEL_LINES, bytes_of(along ? depth - own_position() : across));
+        copy_bytes(to, from + panel * PANEL_LINES,
+                   bytes_of(along ? depth - own_position() : across));
       }
     }
     from += PASS_ROWS * c->pitch;
@@ -72,7 +79,8 @@ INLINE ulong layer_of(ulong descriptor, bool along, int layer, int lines) {
   return descriptor + (layer * (along ? ROW_BYTES : PANEL_BYTES) / LAYERS + lines * ROW_BYTES) / 16;
 }
 
-// A lane's floats of a layer of 16 lines, from a first one on. They are rounded, since wgmma would cut them off.
+// A lane's floats of a layer of 16 lines, from a first one on. They are rounded, since wgmma would
+// cut them off.
 INLINE uint4 load_layer(uint slab, bool along, int layer, uint first) {
   const uint lane = get_local_id(0) % WARP;
   uint4 x;
@@ -81,8 +89,10 @@ INLINE uint4 load_layer(uint slab, bool along, int layer, uint first) {
   } else {
     const uint panel = slab + first / PANEL_LINES * PANEL_BYTES + lane / 4 % PER_CHUNK * SIZE;
     const uint step = 8 * layer + lane % 4, chunk = (first % PANEL_LINES + lane / 4) / PER_CHUNK;
-    x = (uint4)(load_word(chunk_in(panel, step, chunk)), load_word(chunk_in(panel, step, chunk + 2)),
-                load_word(chunk_in(panel, step + 4, chunk)), load_word(chunk_in(panel, step + 4, chunk + 2)));
+    x = (uint4)(load_word(chunk_in(panel, step, chunk)),
+                load_word(chunk_in(panel, step, chunk + 2)),
+                load_word(chunk_in(panel, step + 4, chunk)),
+                load_word(chunk_in(panel, step + 4, chunk + 2)));
   }
   return (uint4)(round_to_tf32(x.x), round_to_tf32(x.y), round_to_tf32(x.z), round_to_tf32(x.w));
 }

@@ -26,8 +26,8 @@ INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
   open_products();
   EACH_BELOW(slab, STAGE_SLABS) EACH_BELOW(layer, LAYERS) EACH_BELOW(i, BLOCKS_DOWN) {
     const int lines = slab * (ROWS + COLUMNS);
-    start_product(i, layer_of(x, A_ALONG, layer, lines + i * BLOCK), layer_of(y, B_ALONG, layer, lines),
-                  !first || slab + layer > 0);
+    start_product(i, layer_of(x, A_ALONG, layer, lines + i * BLOCK),
+                  layer_of(y, B_ALONG, layer, lines), !first || slab + layer > 0);
   }
   close_products();
   AWAIT_PRODUCTS(1);
@@ -35,7 +35,8 @@ INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
   sums->last = emptied(ring);
 }
 #elif !SPLIT
-// The floats of a pass through registers to be rounded, which are then in use until the products end.
+// The floats of a pass through registers to be rounded, which are then in use until the products
+// end.
 INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
   const ulong y = columns_in(ring);
   uint4 layers[LAYERS];
@@ -49,15 +50,17 @@ INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
   give_back(emptied(ring));
 }
 #else
-// Tensor cores cut a sum off where others round it, which adds up over a long k. So they sum only one
-// slab, and ordinary additions do the rest. Layers 0 and 1 are the high parts. Products with low parts
-// go first, while the sum is small and loses less.
+// Tensor cores cut a sum off where others round it, which adds up over a long k. So they sum only
+// one slab, and ordinary additions do the rest. Layers 0 and 1 are the high parts. Products with
+// low parts go first, while the sum is small and loses less.
 INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
   const ulong x = rows_in(ring, top), y = columns_in(ring);
   await_filled(ring);
   open_products();
-  EACH_BELOW(i, LAYERS) start_product(0, layer_of(x, true, i, 0), layer_of(y, true, i ^ 2, 0), i > 0);
-  EACH_BELOW(i, LAYERS / 2) start_product(0, layer_of(x, true, i, 0), layer_of(y, true, i, 0), true);
+  EACH_BELOW(i, LAYERS)
+  start_product(0, layer_of(x, true, i, 0), layer_of(y, true, i ^ 2, 0), i > 0);
+  EACH_BELOW(i, LAYERS / 2)
+  start_product(0, layer_of(x, true, i, 0), layer_of(y, true, i, 0), true);
   close_products();
   AWAIT_PRODUCTS(0);
   give_back(emptied(ring));

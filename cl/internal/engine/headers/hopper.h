@@ -9,15 +9,18 @@
 #define WARPGROUP (4 * WARP)
 
 // Gives a kernel more local memory than OpenCL allows, aligned to 1,024 bytes.
-#define RESERVE_LOCAL(address, bytes)                                           \
+#define RESERVE_LOCAL(address, bytes)                                          \
   asm volatile(HOPPER ".shared .align 1024 .b8 reserved[%0];" : : "n"(bytes)); \
   asm volatile(HOPPER "mov.u32 %0, reserved;" : "=r"(address))
 
 // All items of a warpgroup give registers up, or wait for some that another has given up.
-#define KEEP_REGISTERS(count) asm volatile(HOPPER "setmaxnreg.dec.sync.aligned.u32 %0;" : : "n"(count))
-#define TAKE_REGISTERS(count) asm volatile(HOPPER "setmaxnreg.inc.sync.aligned.u32 %0;" : : "n"(count))
+#define KEEP_REGISTERS(count) \
+  asm volatile(HOPPER "setmaxnreg.dec.sync.aligned.u32 %0;" : : "n"(count))
+#define TAKE_REGISTERS(count) \
+  asm volatile(HOPPER "setmaxnreg.inc.sync.aligned.u32 %0;" : : "n"(count))
 
-// A signal counts arrivals. When all have come it changes its phase, between 0 and 1, and starts again.
+// A signal counts arrivals. When all have come it changes its phase, between 0 and 1, and starts
+// again.
 #define SIGNAL_BYTES 8
 
 INLINE void start_signal(uint signal, uint arrivals) {
@@ -30,7 +33,10 @@ INLINE void arrive(uint signal) {
 
 // Arrives, and makes the signal also wait for so many bytes from the bulk copy engine.
 INLINE void arrive_expecting(uint signal, uint bytes) {
-  asm volatile(HOPPER "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" : : "r"(signal), "r"(bytes) : "memory");
+  asm volatile(HOPPER "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;"
+               :
+               : "r"(signal), "r"(bytes)
+               : "memory");
 }
 
 // Arrives later, when the copies that this item has started are done.
@@ -41,7 +47,8 @@ INLINE void arrive_after_copies(uint signal) {
 // Waits while a signal is in this phase. A new one is in phase 0.
 INLINE void await_end_of_phase(uint signal, uint phase) {
   asm volatile(HOPPER
-               "{ .reg .pred ended; .reg .u32 n; mov.u32 n, 0; again: mbarrier.try_wait.parity.shared.b64 ended, [%0], %1;"
+               "{ .reg .pred ended; .reg .u32 n; mov.u32 n, 0; again: "
+               "mbarrier.try_wait.parity.shared.b64 ended, [%0], %1;"
                "  add.u32 n, n, 1; setp.gt.or.u32 ended, n, 20000, ended; @!ended bra again; }"
                :
                : "r"(signal), "r"(phase)
@@ -58,4 +65,6 @@ INLINE void open_gate(uint gate) {
 }
 
 // Lets the tensor cores and the bulk copy engine see what this item can see in local memory.
-INLINE void show_local_memory(void) { asm volatile(HOPPER "fence.proxy.async.shared::cta;" : : : "memory"); }
+INLINE void show_local_memory(void) {
+  asm volatile(HOPPER "fence.proxy.async.shared::cta;" : : : "memory");
+}

@@ -12,10 +12,10 @@ typedef struct {
   INPUTS(AS_LOADED)
 } Loaded;
 
-#define AS_LANE_ARRAY(name, type, element, view) , CONVERT(element, type, loaded->name[lane])
-#define AS_LANE_SCALAR(name, type) , in.name
+#define AS_QUAD_LANE_ARRAY(name, type, element, view) , CONVERT(element, type, loaded->name[lane])
+#define AS_QUAD_LANE_SCALAR(name, type) , in.name
 INLINE T formula_in(const Loaded* loaded, Inputs in, int lane) {
-  return formula(0 INPUTS(AS_LANE));
+  return formula(0 INPUTS(AS_QUAD_LANE));
 }
 
 // The inputs with their pointers moved on to a place.
