@@ -144,7 +144,7 @@ fetch_python_linters() { install_once python from_pypi ruff==0.13.0 mypy==1.18.1
 fetch_numpy() { install_once numpy from_conda numpy=2.5 scipy; }
 fetch_pocl6() { install_once pocl6 from_conda pocl-cpu=6.0 pocl-remote=6.0; }
 fetch_intel() { install_once intel from_conda intel-opencl-rt=2026.2; }
-fetch_zig_and_ptxas() { install_once cross from_pypi ziglang==0.14.1 nvidia-cuda-nvcc-cu12==12.8.93; }
+fetch_zig_and_ptxas() { install_once cross from_pypi ziglang==0.14.1 nvidia-cuda-nvcc==13.0.88; }
 
 fetch_wine() {
   install_once wine from_debian trixie amd64 wine wine64 ocl-icd-libopencl1

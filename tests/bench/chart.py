@@ -10,13 +10,16 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-PEERS = {"C", "PyTorch", "CuPy", "cuBLAS", "CLBlast", "PyOpenCL", "OpenBLAS"}
+PEERS = {"C", "PyTorch", "CuPy", "cuBLAS", "CLBlast", "PyOpenCL"}
+# Of the many shapes of products, the chart has only the square one of 4096.
+OTHER_PRODUCT = re.compile(r"(float\d\d|TF32|split) (?!4096³( [(]|$))")
 
 
 def main(source: str, target: str) -> None:
     rows = [json.loads(line) for line in Path(source).read_text(encoding="utf-8").splitlines()]
     device = rows[0]["Device"]
     rows = [row for row in rows if row["Device"] == device and row["Peer"] in PEERS]
+    rows = [row for row in rows if not OTHER_PRODUCT.match(row["Work"])]
     labels = [f"{re.sub(r' [(].*', '', row['Work'])}, against {row['Peer']}" for row in rows]
     ratios = [row["PeerSeconds"] / row["Seconds"] for row in rows]
 

@@ -117,8 +117,11 @@ func (c sweepCase) measure(s *array.Scope) (seconds float64, bytes int) {
 // rest is how long each side waits before it is timed. A GPU that has been busy with large products
 // lowers its clock, to stay within its power limit. On a CPU, OpenBLAS's threads spin for a while.
 func (c sweepCase) rest() time.Duration {
-	if c.operations > 1e10 || c.operations > 0 && !onGPU {
-		return 300 * time.Millisecond
+	switch {
+	case c.operations > 1e11:
+		return time.Second
+	case c.operations > 1e10, c.operations > 0 && !onGPU:
+		return 200 * time.Millisecond
 	}
 	return 0
 }

@@ -99,7 +99,7 @@ func productCases(d *cl.Device) []sweepCase {
 	return slices.Concat(
 		products[float16.Float16]("float16", nil,
 			cube(4096), cube(8192), cube(4096).bTransposed(), cube(4096).aTransposed(), cube(4096).aTransposed().bTransposed(),
-			cube(2048), cube(1024), cube(1000), cube(512), cube(100), sized(4001, 3999, 4003),
+			cube(3000), cube(2048), cube(1024), cube(1000), cube(512), cube(100), sized(4001, 3999, 4003),
 			sized(128, 4096, 4096), sized(16, 4096, 4096), sized(1, 4096, 4096),
 			sized(128, 4096, 4096).bTransposed(), sized(16, 4096, 4096).bTransposed(), sized(1, 4096, 4096).bTransposed(),
 			sized(32, 4096, 14336).bTransposed(), sized(4096, 4096, 16),
@@ -110,7 +110,7 @@ func productCases(d *cl.Device) []sweepCase {
 			cube(4096), cube(4096).bTransposed(), cube(8192), cube(2048), cube(1024), sized(128, 4096, 4096)),
 		products[float32]("split", []array.OpOption{array.SplitTF32()}, cube(4096), cube(2048)),
 		products[float32]("float32", nil,
-			cube(4096), cube(2048), cube(1024), cube(768), cube(512), cube(256), sized(4001, 3999, 4003),
+			cube(4096), cube(2048), cube(1024), cube(768), cube(512), cube(256), sized(4001, 3999, 4003), sized(1001, 999, 1003),
 			cube(16).times(16384), cube(64).times(4096), cube(3).times(1<<16),
 			sized(64, 1<<20, 64), sized(1<<20, 64, 64), sized(4096, 384, 1536).bTransposed(),
 			sized(128, 4096, 4096), sized(16, 4096, 4096), sized(1, 4096, 4096), sized(4096, 4096, 1)),

@@ -45,7 +45,7 @@ for_intel() {
 }
 
 assemble() {
-  step "$tools"/cross/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas -arch "$1" -O0 -o "$stem.cubin" "$stem.ptx"
+  step "$tools"/cross/lib/python3*/site-packages/nvidia/cu13/bin/ptxas -arch "$1" -O0 -o "$stem.cubin" "$stem.ptx"
 }
 
 # NVIDIA's own OpenCL compiler comes only with its driver. So clang and libclc make the PTX, and

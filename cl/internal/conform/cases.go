@@ -119,7 +119,8 @@ func numberCases[T array.Number]() []Case {
 func floatCases[S float32 | float64, T array.Float]() []Case {
 	return slices.Concat(
 		family[T]("statistics", momentChecks[T]()),
-		family[T]("products", productChecks[S, T]()),
+		family[T]("products", productChecks[T]()),
+		family[T]("finishing", finishingChecks[S, T]()),
 	)
 }
 

@@ -41,6 +41,7 @@ func TestOrdering(t *testing.T)    { runFamily(t, "ordering") }
 func TestGrouping(t *testing.T)    { runFamily(t, "grouping") }
 func TestStatistics(t *testing.T)  { runFamily(t, "statistics") }
 func TestProducts(t *testing.T)    { runFamily(t, "products") }
+func TestFinishing(t *testing.T)   { runFamily(t, "finishing") }
 func TestAccuracy(t *testing.T)    { runFamily(t, "accuracy") }
 
 func TestEveryFamilyHasATest(t *testing.T) {

@@ -7,14 +7,10 @@ import (
 	"github.com/clgo-dev/clgo/cl/array"
 )
 
-// S is the type in which a product of T is summed.
-func productChecks[S float32 | float64, T array.Float]() []entry {
+func productChecks[T array.Float]() []entry {
 	return []entry{
 		{name: "matmul", run: checkMatMul[T], tier: 1, everyType: true, strategies: tensorCores},
 		{name: "gemm", run: checkGemm[T], tier: 1, strategies: tensorCores},
-		{name: "matmul-then", run: checkMatMulThen[S, T], tier: 1, everyType: true, strategies: tensorCores},
-		{name: "gemm-then", run: checkGemmThen[S, T], tier: 2, strategies: tensorCores},
-		{name: "matmul-top-k", run: checkMatMulTopK[S, T], tier: 1},
 	}
 }
 

@@ -13,8 +13,9 @@ import (
 // option changes that. But its binary is PTX, which is text. So a kernel writes those instructions
 // as comments, with headers/hopper.h, and they are uncovered here.
 
-// IsHopper reports whether the device can run a program that is marked as Hopper's. Later chips cannot.
-func (t Target) IsHopper() bool { return t.NVIDIA == 90 }
+// IsHopper reports whether the device can run a program that is marked as Hopper's. Later chips cannot,
+// and the assembler of an earlier driver refuses so much local memory.
+func (t Target) IsHopper() bool { return t.NVIDIA == 90 && t.Release >= 580 }
 
 const hopperMark = "//hopper "
 

@@ -57,6 +57,7 @@ func TestRewriteForHopperRefusesWhatItDoesNotKnow(t *testing.T) {
 
 func TestOnlyHopperRunsItsPrograms(t *testing.T) {
 	for capability, want := range map[int]bool{0: false, 80: false, 89: false, 90: true, 100: false, 120: false} {
-		check.Equal(t, Target{NVIDIA: capability}.IsHopper(), want)
+		check.Equal(t, Target{NVIDIA: capability, Release: 580}.IsHopper(), want)
 	}
+	check.Equal(t, Target{NVIDIA: 90, Release: 575}.IsHopper(), false)
 }

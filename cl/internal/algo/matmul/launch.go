@@ -41,7 +41,12 @@ func (k *kind) programs(tilings []tiling, programOf func(*tiling) engine.Program
 // run launches a plan's kernel in some groups, with any arguments after those of matmul.h. Then it
 // adds the parts, if there are several.
 func (g *gemm) run(c *engine.Call, program engine.Program, p plan, groups int, more ...any) {
-	m, n := g.sides(p.tiling)
+	// wgmma turns its sums back itself, so its parts are added as those of a straight product are.
+	adding := p
+	if p.turned && p.source == wgmmaSource {
+		adding.tiling = &tiling{}
+	}
+	m, n := g.sides(adding.tiling)
 	quads := g.batch * m * engine.CeilDiv(n, engine.Quad)
 	var partial any
 	if p.parts > 1 {
@@ -52,10 +57,13 @@ func (g *gemm) run(c *engine.Call, program engine.Program, p plan, groups int, m
 	if p.parts == 1 {
 		return
 	}
-	// A work-item adds about eight parts, unless there are quads enough to fill the device.
+	// Several work-items share the parts of a quad, about eight each, unless there are quads enough to fill the device.
 	sharers := 1
 	for sharers < c.Items()/4 && sharers*8 < p.parts && sharers*quads < c.Units*4*c.Items() {
 		sharers *= 2
+	}
+	if adding.turned != p.turned {
+		args = g.arguments(c, adding, partial)
 	}
 	args[0] = quads
 	c.LaunchItems(c.Build(g.partsProgram()).Kernel("add_parts"), quads*sharers, append(args, sharers)...)

@@ -52,7 +52,6 @@ type form struct {
 	precision      Precision
 	aAlong, bAlong bool // whether the rows of a, and the columns of b, are contiguous
 	plain          bool // there is no formula
-	hasMaps        bool // the driver can make those of wgmma_map.h
 }
 
 type kind struct {
@@ -116,7 +115,7 @@ func newGemm(c *engine.Call, p *Product) *gemm {
 		g.k, g.alpha = 0, 0
 	}
 
-	g.form = form{p.A.Type, p.Precision, !g.a.transposed, g.b.transposed, p.Then.Params[0] == dtype.None, makesMaps(c.Target)}
+	g.form = form{p.A.Type, p.Precision, !g.a.transposed, g.b.transposed, p.Then.Params[0] == dtype.None}
 	g.stored, g.then = p.Out.Type, p.Then
 	g.noDepth, g.batchHasAxes = g.k == 0, p.Out.Rank() > 3
 	if g.plain {

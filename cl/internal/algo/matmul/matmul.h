@@ -132,8 +132,14 @@ INLINE TileTask tile_at(Count task, int rows, int columns, Count band, PARAMETER
   tile.first_step = start;
   tile.depth = min(k - start, part_depth);
   if (partial != 0) {
+#if TURNED  // Its partial sums lie as the result does, and are for the share that is transposed
+            // back.
+    tile.out.partial_pitch = partial_pitch(m);
+    tile.out.partial = partial + (layer * n + column) * partial_pitch(m) + row;
+#else
     tile.out.partial_pitch = partial_pitch(n);
     tile.out.partial = partial + (layer * m + row) * partial_pitch(n) + column;
+#endif
     tile.out.has_quads = true;
   }
   return tile;

@@ -27,7 +27,7 @@ func (r request) on(t engine.Target) *gemm {
 	g := &gemm{batch: r.batch, m: r.m, n: r.n, k: r.k, room: 1 << 40}
 	g.a, _ = describe(dense(r.m))
 	g.b, _ = describe(dense(r.n).With(dense(r.n).Transpose()))
-	g.form = form{r.t, r.precision, !g.a.transposed, g.b.transposed, true, makesMaps(t)}
+	g.form = form{r.t, r.precision, !g.a.transposed, g.b.transposed, true}
 	g.menu, g.noDepth = menuOf(t, g.form), r.k == 0
 	return g
 }
@@ -76,12 +76,6 @@ func TestCopiesThatWouldNotFitRuleAStrategyOut(t *testing.T) {
 		g.room = 1 << 20
 		check.Equal(t, strategyFor(h100, g), want)
 	}
-}
-
-func TestOldDriversMakeNoMaps(t *testing.T) {
-	r, old := request{dtype.Float16, Full, 1, 4096, 4096, 4096}, h100
-	old.Release = 550
-	check.Equal(t, []bool{r.on(h100).canMap(), r.on(old).canMap()}, []bool{true, false})
 }
 
 func TestTilesSuitTheShape(t *testing.T) {

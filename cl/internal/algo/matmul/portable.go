@@ -16,17 +16,27 @@ var (
 
 const mostSmallSide, mostSmallDepth = 64, 16
 
+// scaled makes the cost of a type from that of float32.
+func (f form) scaled(c cost) cost {
+	if f.t == dtype.Float64 {
+		c.speed, c.setUp, c.step = c.speed/3, c.setUp/2, c.step*2
+	}
+	return c
+}
+
 // tiled is a tiling of tiled.cl. A slice takes so many bytes of each line from a slab.
 func (f form) tiled(rows, columns, itemRows, itemColumns, bytes int, cost cost) tiling {
 	macros := fmt.Sprintf("ITEM_ROWS=%d ITEM_COLUMNS=%d STEPS=%d", itemRows, itemColumns, bytes/f.sum().Size())
-	return f.tiling(tiledSource, rows, columns, 16, macros, cost)
+	return f.tiling(tiledSource, rows, columns, 16, macros, f.scaled(cost))
 }
 
 func (f form) thin(rows, columns, lanes int, cost cost) tiling {
-	return f.tiling(thinSource, rows, columns, 1, fmt.Sprintf("LANES=%d", lanes), cost)
+	return f.tiling(thinSource, rows, columns, 1, fmt.Sprintf("LANES=%d", lanes), f.scaled(cost))
 }
 
-func (f form) small() tiling { return f.tiling(smallSource, 4, 4, 1, "", cost{512, 20, 12, 5, 100}) }
+func (f form) small() tiling {
+	return f.tiling(smallSource, 4, 4, 1, "", f.scaled(cost{512, 20, 12, 5, 100}))
+}
 
 // least is the smallest tile that goes through local memory.
 func (f form) least() tiling { return f.tiled(32, 64, 4, 8, 32, cost{2, 35.8, 73, 3, 12}) }
@@ -37,7 +47,7 @@ func (f form) oneRow() tiling {
 	if f.bAlong {
 		return f.thin(1, 16, 32, cost{4, 8, 111, 4.7, 1.5})
 	}
-	return f.thin(1, 32, 8, cost{3, 8, 163, 4.7, 2.5})
+	return f.thin(1, 32, 8, cost{1, 8, 163, 4.7, 1.5})
 }
 
 // thinTilings is those for a few rows. Where the lines of b are contiguous, so must the rows be.
@@ -57,7 +67,7 @@ func (f form) portableTilings(nvidia bool) []tiling {
 	all := slices.Concat(f.thinTilings(), turned(f.turned().thinTilings()...), turned(narrow), []tiling{
 		f.small(),
 		f.least(),
-		f.tiled(64, 64, 4, 4, 64, cost{3, 32.9, 15, 4.3, 10}),
+		f.tiled(64, 64, 4, 4, 64, cost{3, 32, 15, 4.3, 10}),
 		f.tiled(128, 64, 8, 4, 64, cost{2, 38.6, 19, 3.7, 14}),
 	})
 	if !nvidia || f.t != dtype.Float32 {
@@ -72,7 +82,7 @@ func (f form) portableTilings(nvidia bool) []tiling {
 
 func (k *kind) portableProgram(t *tiling) engine.Program {
 	p := k.program(t.source, t.macros)
-	if t.source != smallSource && t.resident > 1 {
+	if t.source != smallSource && t.resident > 1 && k.sum() == dtype.Float32 {
 		p.Resident = t.resident
 	}
 	return p

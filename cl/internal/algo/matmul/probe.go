@@ -56,7 +56,7 @@ func knowProduct(scale int32) knownProduct {
 // Probe tries each way of loading that the kernel has.
 func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
 	p.try(c, kernels["multiply_tiles"], false)
-	if p.tiling.source == wgmmaSource && p.loadsByMaps() {
+	if p.tiling.source == wgmmaSource && p.precision != Split {
 		p.try(c, kernels["multiply_tiles"], true)
 	}
 }
@@ -85,15 +85,15 @@ func (p prober) try(c *engine.Call, kernel *engine.Kernel, mapped bool) {
 	if p.tiling.source == wgmmaSource {
 		groups, more = 1, []any{nil, g.prepareForWgmma(c, 1, mapped)}
 	}
-	check := func(partial any, written engine.View, want []int32) {
+	check := func(partial any, written engine.View) {
 		c.Launch(kernel, groups, append(g.arguments(c, whole, partial), more...)...)
-		if !holds(c, written, want) {
+		if !holds(c, written, known().want) {
 			c.Check(fmt.Errorf("%w for a known product of %v on tensor cores", engine.ErrWrongResult, p.t))
 		}
 	}
-	check(sums.Mem, sums, byColumnsIf(p.tiling.turned, known().want, probeN))
+	check(sums.Mem, sums)
 	if p.plain {
-		check(nil, g.out, known().want)
+		check(nil, g.out)
 	}
 }
 

@@ -35,14 +35,14 @@ INLINE bool lies_in_quads(const Result* out) {
   return all;
 }
 
-// The same share with its rows as columns. It must have no partial sums.
+// The same share with its rows as columns.
 INLINE Result transposed(const Result* out) {
   Result t = *out;
   t.down = out->across;
   t.across = out->down;
   t.rows = out->columns;
   t.columns = out->rows;
-  t.has_quads = lies_in_quads(&t);
+  t.has_quads = t.partial != 0 || lies_in_quads(&t);
   return t;
 }
 

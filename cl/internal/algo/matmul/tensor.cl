@@ -9,7 +9,7 @@
 // lines are contiguous. They start on chunks, and have zeros from their ends to the end of a chunk.
 #define THREADS (ROWS / PATCH_ROWS * (COLUMNS / PATCH_COLUMNS) * WARP)
 #define STRIP_COLUMNS PATCH_COLUMNS
-#define TURNED false
+#define TURNED 0
 #include "tensor_operand.h"
 #include "tensor_strip.h"
 

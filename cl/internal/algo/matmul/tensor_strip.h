@@ -24,46 +24,55 @@ INLINE void fill_strip(uint strip, const T* sums) {
   warp_barrier();
 }
 
-#define STRIP_LANES (STRIP_COLUMNS / 4)  // that share a row
-#define STRIP_APART (WARP / STRIP_LANES)
-#define STRIP_QUADS (STRIP_ROWS / STRIP_APART)  // of each lane
-
-INLINE T4 load_four_rows(uint strip, int row, int column) {
-  return (T4)(load_sum(in_strip(strip, row, column)), load_sum(in_strip(strip, row + 1, column)),
-              load_sum(in_strip(strip, row + 2, column)),
-              load_sum(in_strip(strip, row + 3, column)));
+// The sum that goes to a row and a column of the result, counted from the strip's corner.
+INLINE T sum_for(uint strip, int row, int column) {
+  return load_sum(TURNED ? in_strip(strip, column, row) : in_strip(strip, row, column));
 }
 
-// Writes as much of a strip as exists, from a row and a column of the tile on. If the product is
-// TURNED, the result's quads run down the tile.
-INLINE void write_strip(uint strip, const Result* out, int top, int left) {
+// The same for four in a row.
+INLINE T4 quad_for(uint strip, int row, int column) {
+  if (!TURNED) return load_four_sums(in_strip(strip, row, column));
+  return (T4)(sum_for(strip, row, column), sum_for(strip, row, column + 1),
+              sum_for(strip, row, column + 2), sum_for(strip, row, column + 3));
+}
+
+// A strip's extent in the result.
+#define STRIP_HEIGHT (TURNED ? STRIP_COLUMNS : STRIP_ROWS)
+#define STRIP_WIDTH (TURNED ? STRIP_ROWS : STRIP_COLUMNS)
+
+#define STRIP_LANES (STRIP_WIDTH / 4)  // that share a row
+#define STRIP_APART (WARP / STRIP_LANES)
+#define STRIP_QUADS (STRIP_HEIGHT / STRIP_APART)  // of each lane
+
+INLINE void write_from_strip(uint strip, const Result* out, int top, int left) {
   const uint lane = get_local_id(0) % WARP;
-  const Result straight = transposed(out);
-  if (TURNED && out->partial == 0 && straight.has_quads && left + STRIP_COLUMNS <= out->columns) {
-    const int row = lane % (STRIP_ROWS / 4) * 4, column = lane / (STRIP_ROWS / 4),
-              apart = WARP / (STRIP_ROWS / 4);
-    T4 quads[STRIP_QUADS];
-    EACH_BELOW(i, STRIP_QUADS) quads[i] = load_four_rows(strip, row, column + i * apart);
-    if (top + row < out->rows)
-      write_quads(&straight, left + column, apart, top + row, quads, STRIP_QUADS);
-    return;
-  }
-  if ((TURNED ? out->partial != 0 : out->has_quads) && top + STRIP_ROWS <= out->rows) {
+  if (out->has_quads && top + STRIP_HEIGHT <= out->rows) {
     const int row = lane / STRIP_LANES, column = lane % STRIP_LANES * 4;
     T4 quads[STRIP_QUADS];
-    EACH_BELOW(i, STRIP_QUADS)
-    quads[i] = load_four_sums(in_strip(strip, row + i * STRIP_APART, column));
+    EACH_BELOW(i, STRIP_QUADS) quads[i] = quad_for(strip, row + i * STRIP_APART, column);
     if (left + column < out->columns)
       write_quads(out, top + row, STRIP_APART, left + column, quads, STRIP_QUADS);
     return;
   }
-  const int rows = min(STRIP_ROWS, out->rows - top),
-            columns = min(STRIP_COLUMNS, out->columns - left);
+  const int rows = min(STRIP_HEIGHT, out->rows - top),
+            columns = min(STRIP_WIDTH, out->columns - left);
+  const int lanes = min(STRIP_WIDTH, WARP);  // that share a row
 #pragma unroll 1
-  for (int column = lane; column < columns; column += WARP) {
+  for (int column = lane % lanes; column < columns; column += lanes) {
 #pragma unroll 4
-    for (int row = 0; row < rows; row++) {
-      write_sum(out, top + row, left + column, load_sum(in_strip(strip, row, column)));
+    for (int row = lane / lanes; row < rows; row += WARP / lanes) {
+      write_sum(out, top + row, left + column, sum_for(strip, row, column));
     }
+  }
+}
+
+// Writes as much of a strip as exists, from a row and a column of the tile on. If the product is
+// TURNED, the tile is the transpose of its share of the result.
+INLINE void write_strip(uint strip, const Result* out, int top, int left) {
+  if (TURNED) {
+    const Result straight = transposed(out);
+    write_from_strip(strip, &straight, left, top);
+  } else {
+    write_from_strip(strip, out, top, left);
   }
 }

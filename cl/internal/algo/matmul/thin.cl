@@ -62,49 +62,52 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   }
 }
 #else
+// Four lines of b at a step of k.
+INLINE T4 read_step(const Operand* b, int step, int line, bool vectors) {
+  global const ELEMENT* y = b->data + step * b->depth_stride + line;
+  return vectors ? load4(y, 0) : load_up_to_4(y, 1, b->lines - line);
+}
+
+INLINE T element_of(const Operand* a, int row, int step) {
+  return load(a->data, min(row, a->lines - 1) * a->line_stride + step * a->depth_stride);
+}
+
+#if ROWS > 1
+INLINE void accumulate(T4 sums[ROWS], const TileTask* tile, int step, int line, bool vectors) {
+  UNROLLED_BY_4 for (; step < tile->depth; step += TEAMS) {
+    const T4 y = read_step(&tile->b, step, line, vectors);
+    UNROLLED for (int i = 0; i < ROWS; i++) sums[i] += element_of(&tile->a, i, step) * y;
+  }
+}
+#else
 // What an item multiplies in one round: a few steps of k, which are TEAMS apart.
-#define AT_ONCE (ROWS == 1 ? 8 : 4)
+#define AT_ONCE (512 / WIDTH(T))
 typedef struct {
-  T x[AT_ONCE];  // of the first row; the others would take too many registers
+  T x[AT_ONCE];
   T4 y[AT_ONCE];
 } Round;
 
-INLINE T element_of(const TileTask* tile, int row, int step) {
-  const Operand* a = &tile->a;
-  return step < tile->depth
-             ? load(a->data, min(row, a->lines - 1) * a->line_stride + step * a->depth_stride)
-             : 0;
-}
-
-// Reads the round from a step and a line of b on. Steps that do not exist are zero.
 INLINE void read_round(Round* r, const TileTask* tile, int first_step, int line, bool vectors) {
-  const Operand* b = &tile->b;
   UNROLLED for (int j = 0; j < AT_ONCE; j++) {
     const int step = first_step + j * TEAMS;
-    const bool exists = step < tile->depth;
-    global const ELEMENT* y = b->data + step * b->depth_stride + line;
-    r->y[j] =
-        vectors ? (exists ? load4(y, 0) : 0) : load_up_to_4(y, 1, exists ? b->lines - line : 0);
-    r->x[j] = element_of(tile, 0, step);
+    r->y[j] = step < tile->depth ? read_step(&tile->b, step, line, vectors) : 0;
+    r->x[j] = step < tile->depth ? element_of(&tile->a, 0, step) : 0;
   }
 }
 
-// A round is read one turn of the loop before it is used, so that all its reads are under way
-// together.
+// One row is all waiting for memory. So a round is read one turn of the loop before it is used,
+// which makes the compiler start all its reads together.
 INLINE void accumulate(T4 sums[ROWS], const TileTask* tile, int step, int line, bool vectors) {
   Round r;
   read_round(&r, tile, step, line, vectors);
 #pragma unroll 1
   while (step < tile->depth) {
-    UNROLLED for (int j = 0; j < AT_ONCE; j++) {
-      sums[0] += r.x[j] * r.y[j];
-      UNROLLED for (int i = 1; i < ROWS; i++) sums[i] +=
-          element_of(tile, i, step + j * TEAMS) * r.y[j];
-    }
+    UNROLLED for (int j = 0; j < AT_ONCE; j++) sums[0] += r.x[j] * r.y[j];
     step += AT_ONCE * TEAMS;
     read_round(&r, tile, step, line, vectors);
   }
 }
+#endif
 
 // The lines of b are side by side, and a lane takes four. The teams take steps of k in turn, and
 // then their sums are added.

@@ -92,6 +92,7 @@ GROUP(ITEMS) multiply_tiles(PARAMETERS) {
   } else {
     add_slabs(sums, memory, &tile, me, false);
   }
+  loosen(sums, tasks < 0);
   if (SLICES > 1) add_slices(sums, memory);
 
   // Finding the result's place only now leaves its registers to the loops above.

@@ -8,6 +8,21 @@
 
 INLINE int own_slice(void) { return SLICES == 1 ? 0 : (uint)get_local_id(0) / SLICE; }
 
+// Storing a quad needs four registers in a row. If the sums had to lie so, most multiplications
+// would wait for two operands from one bank of NVIDIA's registers. Adding a zero that the assembler
+// cannot know frees it to place them, which gains a tenth.
+INLINE void loosen(T4 sums[ITEM_QUADS], T zero) {
+#if NVIDIA && WIDTH(T) == 32
+  UNROLLED for (int i = 0; i < ITEM_QUADS; i++) {
+    float x = sums[i].x, y = sums[i].y, z = sums[i].z, w = sums[i].w;
+    asm volatile("add.f32 %0, %0, %4; add.f32 %1, %1, %4; add.f32 %2, %2, %4; add.f32 %3, %3, %4;"
+                 : "+f"(x), "+f"(y), "+f"(z), "+f"(w)
+                 : "f"(zero));
+    sums[i] = (T4)(x, y, z, w);
+  }
+#endif
+}
+
 // The items at one place of all slices add their sums. Each gets every SLICES-th quad, from that of
 // its slice on, at the start of its own.
 INLINE void add_slices(T4 sums[ITEM_QUADS], local T4* shares) {

@@ -66,7 +66,7 @@ func checkTilings(t *testing.T, element dtype.Type, precision Precision, f famil
 		layouts = layouts[:2-engine.Bit(testing.Short())]
 	}
 	for _, along := range layouts {
-		form := form{element, precision, along[0], along[1], true, makesMaps(target)}
+		form := form{element, precision, along[0], along[1], true}
 		for _, shape := range f.of(menuOf(target, form)) {
 			for _, p := range trialsOf(&shape, form) {
 				check.OK(t, shared().Aside(t.Context(), "test", func(c *engine.Call) {

@@ -53,7 +53,7 @@ multiply_tiles(PARAMETERS, global float* maxima, global uchar* maps) {
   const uint warpgroup = warp_from(get_local_id(0) / WARPGROUP, 0);
   if (warpgroup == 0) {
     KEEP_REGISTERS(56);
-    if (MAPS && maps != 0) {
+    if (!SPLIT && maps != 0) {
       load_mapped_tiles(ring_at(memory, 0, 0), ARGUMENTS, maps);
     } else {
       load_tiles(ring_at(memory, 0, 0), ARGUMENTS);

@@ -42,7 +42,7 @@ func (f form) wgmma(rows, columns, team int, cost cost) tiling {
 	f.aAlong = f.aAlong || f.precision == Split // as the copies are
 	f.bAlong = f.bAlong || f.precision != Full
 	slabs := 1 + engine.Bit(f.t == dtype.Float16 && rows+columns <= 128)
-	macros := fmt.Sprintf("TEAM=%d STAGE_SLABS=%d SPLIT=%t TURNED=%t MAPS=%t", team, slabs, f.precision == Split, turns, f.loadsByMaps())
+	macros := fmt.Sprintf("TEAM=%d STAGE_SLABS=%d SPLIT=%t TURNED=%t", team, slabs, f.precision == Split, turns)
 	t := f.tiling(wgmmaSource, rows, columns, 8, macros, cost)
 	t.turned = turns
 	return t
@@ -57,6 +57,7 @@ func (f form) wgmmaTilings() []tiling {
 			f.wgmma(128, 256, sharingRows, cost{1, 420, 250, 6, 0}),
 			f.wgmma(128, 192, sharingRows, cost{1, 390, 220, 6, 0}),
 			f.wgmma(128, 128, sharingRows, cost{1, 335, 180, 6, 0}),
+			f.wgmma(128, 64, sharingRows, cost{1, 235, 150, 6, 0}),
 		}
 	}
 	return []tiling{
@@ -87,20 +88,13 @@ func wgmmaPrograms(t engine.Target, k kind) []engine.Program {
 	return append(k.programs(menuOf(t, k.form).wgmma, k.tensorProgram), k.operandPrograms()...)
 }
 
-// makesMaps is false for the drivers whose assembler lacks the instructions, or takes a map's stride in
-// another unit, which would make a kernel read outside its operands.
-func makesMaps(t engine.Target) bool { return t.IsHopper() && t.Release >= 570 }
-
 // maxMapped bounds the sides of a mapped matrix, whose coordinates have 32 bits, and its pitch.
 const maxMapped = 1 << 30
-
-// loadsByMaps reports whether the kernel has the code for that.
-func (f form) loadsByMaps() bool { return f.hasMaps && f.precision != Split }
 
 // canMap reports whether the bulk copy engine can load the operands, as wgmma_map.h says.
 func (g *gemm) canMap() bool {
 	apart := g.a.pitch >= g.a.lineLength() && g.b.pitch >= g.b.lineLength()
-	return g.loadsByMaps() && g.batch == 1 && apart && max(g.m, g.n, g.k, g.a.pitch, g.b.pitch) <= maxMapped
+	return g.precision != Split && g.batch == 1 && apart && max(g.m, g.n, g.k, g.a.pitch, g.b.pitch) <= maxMapped
 }
 
 // gainsFromMaps reports whether that repays the making of the maps. Without them, floats need a copy, and

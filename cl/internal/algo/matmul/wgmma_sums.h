@@ -12,7 +12,8 @@ INLINE ulong rows_in(Ring r, int top) { return descriptor_of(r.slabs + top * ROW
 INLINE ulong columns_in(Ring r) { return descriptor_of(r.slabs + ROWS * ROW_BYTES); }
 
 typedef struct {
-  uint last;  // the signal of the stage that is still in use, or zero
+  uint last;         // the signal of the stage that is still in use, or zero
+  uint lane_offset;  // of the floats that pass through registers
 #if SPLIT
   float totals[BLOCKS][BLOCK_SUMS];
 #endif
@@ -41,8 +42,7 @@ INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
   const ulong y = columns_in(ring);
   uint4 layers[LAYERS];
   await_filled(ring);
-  top += get_local_id(0) % WARPGROUP / WARP * STRIP_ROWS;
-  EACH_BELOW(i, LAYERS) layers[i] = load_layer(ring.slabs, A_ALONG, i, top);
+  EACH_BELOW(i, LAYERS) layers[i] = load_layer(ring.slabs + sums->lane_offset, A_ALONG, i);
   open_products();
   EACH_BELOW(i, LAYERS) start_held_product(layers[i], layer_of(y, true, i, 0), !first || i > 0);
   close_products();
@@ -75,6 +75,8 @@ INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
 INLINE void start_tile(Sums* sums, Ring* ring, int top, int depth) {
   const Sums none = {0};
   *sums = none;
+  if (SIZE == 4 && !SPLIT)
+    sums->lane_offset = lane_offset(A_ALONG, top + get_local_id(0) % WARPGROUP / WARP * STRIP_ROWS);
 #pragma unroll 1
   for (int step = 0; step < depth; step += STAGE_DEPTH) {
     add_stage(sums, *ring, top, step == 0);

@@ -47,9 +47,9 @@ INLINE void arrive_after_copies(uint signal) {
 // Waits while a signal is in this phase. A new one is in phase 0.
 INLINE void await_end_of_phase(uint signal, uint phase) {
   asm volatile(HOPPER
-               "{ .reg .pred ended; .reg .u32 n; mov.u32 n, 0; again: "
-               "mbarrier.try_wait.parity.shared.b64 ended, [%0], %1;"
-               "  add.u32 n, n, 1; setp.gt.or.u32 ended, n, 20000, ended; @!ended bra again; }"
+               "{ .reg .pred ended;"
+               "  again: mbarrier.try_wait.parity.shared.b64 ended, [%0], %1;"
+               "  @!ended bra again; }"
                :
                : "r"(signal), "r"(phase)
                : "memory");

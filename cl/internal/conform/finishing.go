@@ -7,9 +7,16 @@ import (
 	"github.com/clgo-dev/clgo/cl/array"
 )
 
-// These are checks of what a product goes on to do with its sums. Each pair of layouts has programs of
-// its own, so their operands have just one: that of a layer of a model.
+// finishingChecks are of what a product of T goes on to do with its sums, which have type S.
+func finishingChecks[S float32 | float64, T array.Float]() []entry {
+	return []entry{
+		{name: "matmul-then", run: checkMatMulThen[S, T], tier: 1, everyType: true, strategies: tensorCores},
+		{name: "gemm-then", run: checkGemmThen[S, T], tier: 2, strategies: tensorCores},
+		{name: "matmul-top-k", run: checkMatMulTopK[S, T], tier: 1},
+	}
+}
 
+// layerOperands have the layouts of a layer of a model, since each other pair has programs of its own.
 func layerOperands[T array.Float](t *trial, p multiplication) (a, b *array.Array[T], product []float64) {
 	x := input(t, "a", p.a, summable[T](t))
 	y := input(t, "b", p.b, summable[T](t))
