@@ -57,16 +57,22 @@ func (g *gemm) run(c *engine.Call, program engine.Program, p plan, groups int, m
 	if p.parts == 1 {
 		return
 	}
-	// Several work-items share the parts of a quad, about eight each, unless there are quads enough to fill the device.
-	sharers := 1
-	for sharers < c.Items()/4 && sharers*8 < p.parts && sharers*quads < c.Units*4*c.Items() {
-		sharers *= 2
-	}
 	if adding.turned != p.turned {
 		args = g.arguments(c, adding, partial)
 	}
 	args[0] = quads
+	sharers := sharersOf(c.Target, quads, p.parts)
 	c.LaunchItems(c.Build(g.partsProgram()).Kernel("add_parts"), quads*sharers, append(args, sharers)...)
+}
+
+// sharersOf is how many work-items add the parts of one quad. Each takes about eight, unless there are quads
+// enough to fill the device.
+func sharersOf(t engine.Target, quads, parts int) int {
+	sharers := 1
+	for sharers < t.Items()/4 && sharers*8 < parts && sharers*quads < t.Units*4*t.Items() {
+		sharers *= 2
+	}
+	return sharers
 }
 
 // A lineLayout is what matmul.h calls a layout.

@@ -106,7 +106,7 @@ INLINE void write_quads(const Result* out, int row, int apart, int column, T4* s
   if (out->partial) {
     global T* p;
     global T* const first = out->partial + row * out->partial_pitch + column;
-    FOR_QUADS(i, p, first, apart * out->partial_pitch) * (global T4*)p = sums[i];
+    FOR_QUADS(i, p, first, apart * out->partial_pitch) { *(global T4*)p = sums[i]; }
     return;
   }
   const Place at = place_in(out, row, column);

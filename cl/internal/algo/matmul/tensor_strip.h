@@ -50,12 +50,13 @@ INLINE void write_from_strip(uint strip, const Result* out, int top, int left) {
     const int row = lane / STRIP_LANES, column = lane % STRIP_LANES * 4;
     T4 quads[STRIP_QUADS];
     EACH_BELOW(i, STRIP_QUADS) quads[i] = quad_for(strip, row + i * STRIP_APART, column);
-    if (left + column < out->columns)
+    if (left + column < out->columns) {
       write_quads(out, top + row, STRIP_APART, left + column, quads, STRIP_QUADS);
+    }
     return;
   }
-  const int rows = min(STRIP_HEIGHT, out->rows - top),
-            columns = min(STRIP_WIDTH, out->columns - left);
+  const int rows = min(STRIP_HEIGHT, out->rows - top);
+  const int columns = min(STRIP_WIDTH, out->columns - left);
   const int lanes = min(STRIP_WIDTH, WARP);  // that share a row
 #pragma unroll 1
   for (int column = lane % lanes; column < columns; column += lanes) {

@@ -30,10 +30,11 @@ const (
 	sharingRows = 2
 )
 
-// turnsForWgmma reports whether only the rows of a could go from memory straight to the tensor cores.
-// They then take the place of the columns of b.
+// turnsForWgmma reports whether wgmma makes the transpose of the result. It needs floats of its second
+// operand in lines along k, and here only a has such lines.
 func (f form) turnsForWgmma() bool { return f.precision == TF32 && f.aAlong && !f.bAlong }
 
+// wgmma is a tiling of wgmma.cl.
 func (f form) wgmma(rows, columns, team int, cost cost) tiling {
 	turns := f.turnsForWgmma()
 	if turns {

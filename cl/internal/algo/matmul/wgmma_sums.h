@@ -1,6 +1,7 @@
 // How a warpgroup sums its rows of a tile, from top on, for each kind of operand. The last
 // products may still be under way between start_tile and end_tile, so other work is free there.
 #pragma once
+#include "wgmma_layer.h"
 #include "wgmma_ring.h"
 
 #define OWN_ROWS (ROWS / TEAM)
@@ -36,8 +37,7 @@ INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
   sums->last = emptied(ring);
 }
 #elif !SPLIT
-// The floats of a pass through registers to be rounded, which are then in use until the products
-// end.
+// The floats of a are rounded in registers, which are then in use until the products end.
 INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
   const ulong y = columns_in(ring);
   uint4 layers[LAYERS];
@@ -57,10 +57,12 @@ INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
   const ulong x = rows_in(ring, top), y = columns_in(ring);
   await_filled(ring);
   open_products();
-  EACH_BELOW(i, LAYERS)
-  start_product(0, layer_of(x, true, i, 0), layer_of(y, true, i ^ 2, 0), i > 0);
-  EACH_BELOW(i, LAYERS / 2)
-  start_product(0, layer_of(x, true, i, 0), layer_of(y, true, i, 0), true);
+  EACH_BELOW(i, LAYERS) {
+    start_product(0, layer_of(x, true, i, 0), layer_of(y, true, i ^ 2, 0), i > 0);
+  }
+  EACH_BELOW(i, LAYERS / 2) {
+    start_product(0, layer_of(x, true, i, 0), layer_of(y, true, i, 0), true);
+  }
   close_products();
   AWAIT_PRODUCTS(0);
   give_back(emptied(ring));
@@ -75,8 +77,8 @@ INLINE void add_stage(Sums* sums, Ring ring, int top, bool first) {
 INLINE void start_tile(Sums* sums, Ring* ring, int top, int depth) {
   const Sums none = {0};
   *sums = none;
-  if (SIZE == 4 && !SPLIT)
-    sums->lane_offset = lane_offset(A_ALONG, top + get_local_id(0) % WARPGROUP / WARP * STRIP_ROWS);
+  const uint warp = get_local_id(0) % WARPGROUP / WARP;
+  if (SIZE == 4 && !SPLIT) sums->lane_offset = lane_offset(A_ALONG, top + warp * STRIP_ROWS);
 #pragma unroll 1
   for (int step = 0; step < depth; step += STAGE_DEPTH) {
     add_stage(sums, *ring, top, step == 0);
