@@ -2,9 +2,6 @@
 #pragma once
 #include "ptx.h"
 
-// Orders the warp's accesses to local memory.
-void warp_barrier(void) { asm volatile("bar.warp.sync -1;" : : : "memory"); }
-
 // One bit for each lane whose value agrees with this lane's in the one bit of mask.
 uint warp_agree(uint value, uint mask) {
   uint lanes;
