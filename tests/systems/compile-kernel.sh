@@ -51,7 +51,9 @@ assemble() {
 # NVIDIA's own OpenCL compiler comes only with its driver. So clang and libclc make the PTX, and
 # NVIDIA's assembler checks it, inline instructions and the limit of local memory included.
 for_nvidia() {
-  clang -target nvptx64-nvidia-nvcl -march=sm_80 -cl-std=CL1.2 -O3 -Dasm=__asm__ "${flags[@]}" \
+  local common
+  mapfile -t common < <(printf '%s\n' "${flags[@]}" | grep -v '^-cl-nv-') # clang lacks NVIDIA's own
+  clang -target nvptx64-nvidia-nvcl -march=sm_80 -cl-std=CL1.2 -O3 -Dasm=__asm__ "${common[@]}" \
     -Xclang -mlink-builtin-bitcode -Xclang "$usr/lib/clc/nvptx64--nvidiacl.bc" -S -o "$stem.ptx" "$source"
   # This clang knows no chip as new as sm_90.
   sed -i "s/^\.version .*/.version 8.3/; s/^\.target sm_80/.target $chip/" "$stem.ptx"
