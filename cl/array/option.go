@@ -88,8 +88,9 @@ func TF32() OpOption { return OpOption{kind: optTF32} }
 // multiply those on tensor cores. That is about as accurate as the plain product, and a large one is
 // faster on NVIDIA's Hopper GPUs. Small products and other devices stay plain.
 //
-// Infinities and NaN have the same effect as in the plain product. Elements under about 1e-34 keep fewer
-// bits, and one under 1e-41 counts as zero. The parts take scratch memory of twice the operands' size.
+// Infinities and NaN have the same effect as in the plain product, but finite terms that overflow may give
+// NaN. Elements under about 1e-34 keep fewer bits, and one under 1e-41 counts as zero. The parts
+// take scratch memory of twice the operands' size.
 func SplitTF32() OpOption { return OpOption{kind: optSplitTF32} }
 
 // A finish is what Then applies.
