@@ -19,8 +19,6 @@
 
 // Passes a kernel's PARAMETERS on to a function that has the same.
 #define LAYOUT_ARGUMENT(view) , layout_##view
-#define AS_ARGUMENT_ARRAY(name, type, element, view) , name
-#define AS_ARGUMENT_SCALAR(name, type) , name
 #define ARGUMENTS                                                                            \
   tasks, a, a_layout, b, b_layout, m, n, k, parts, part_depth, partial, starts, alpha, beta, \
       out EACH_VIEW(LAYOUT_ARGUMENT) INPUTS(AS_ARGUMENT)

@@ -46,6 +46,7 @@ func TestAProductGetsAStrategyThatSuitsIt(t *testing.T) {
 	for r, want := range map[request][2]string{ // on Hopper, and on Ampere
 		{half, Full, 1, 4096, 4096, 4096}:    {warpgroups, tensorCores},
 		{half, Full, 1, 16, 4096, 4096}:      {warpgroups, tensorCores},
+		{half, Full, 1, 1, 4096, 4096}:       {warpgroups, engine.Groups},
 		{half, Full, 1, 256, 65536, 256}:     {warpgroups, tensorCores},
 		{half, Full, 1, 4001, 3999, 4003}:    {warpgroups, tensorCores},
 		{half, Full, 1, 100, 100, 100}:       {ordinaryCores, engine.Groups}, // which is not aligned

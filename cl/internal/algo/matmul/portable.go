@@ -18,8 +18,11 @@ const mostSmallSide, mostSmallDepth = 64, 16
 
 // scaled makes the cost of a type from that of float32.
 func (f form) scaled(c cost) cost {
-	if f.t == dtype.Float64 {
+	switch f.t {
+	case dtype.Float64:
 		c.speed, c.setUp, c.step = c.speed/3, c.setUp/2, c.step*2
+	case dtype.Float16: // Converting an element means waiting for it.
+		c.step *= 1.8
 	}
 	return c
 }

@@ -50,16 +50,33 @@ INLINE Place place_in(const Result* out, int row, int column) {
   return moved(moved(out->corner, out->down, row), out->across, column);
 }
 
+// The formula of a sum, and of one lane of the arrays' quads. The sum replaces p0 in a variable of
+// its own, since Mesa 25 can lose a change to a copy of a struct.
+#define AS_VARIABLE_ARRAY(name, type, element, view) \
+  const HELD(type) name = CONVERT(element, type, loaded->name[lane]);
+#define AS_VARIABLE_SCALAR(name, type) HELD(type) name = out->in.name;
+#define AS_ARGUMENT_ARRAY(name, type, element, view) , name
+#define AS_ARGUMENT_SCALAR(name, type) , name
+INLINE T formula_of(T sum, const Result* out, const Loaded* loaded, int lane) {
+  INPUTS(AS_VARIABLE)
+  p0 = sum;
+  return formula(0 INPUTS(AS_ARGUMENT));
+}
+
+#define AS_FIRST_LANE_ARRAY(name, type, element, view) \
+  loaded.name[0] = READ(element, out->in.name, at.of[view]);
+#define AS_FIRST_LANE_SCALAR(name, type)
 INLINE void write_sum(const Result* out, int row, int column, T sum) {
   if (out->partial) {
     out->partial[row * out->partial_pitch + column] = sum;
     return;
   }
   const Place at = place_in(out, row, column);
-  Inputs in = out->in;
-  in.p0 = out->alpha * sum;
-  if (out->beta != 0) in.p0 += out->beta * (T)READ(U, out->data, at.of[0]);
-  store(out->data, at.of[0], formula_at(in, at, at, 0));
+  Loaded loaded;
+  INPUTS(AS_FIRST_LANE)
+  sum *= out->alpha;
+  if (out->beta != 0) sum += out->beta * (T)READ(U, out->data, at.of[0]);
+  store(out->data, at.of[0], formula_of(sum, out, &loaded, 0));
 }
 
 // Loops over count pointers that are a step apart. Adding is much faster than multiplying here.
@@ -89,12 +106,9 @@ INLINE T4 old_elements(global const U* p) {
   return (T4)((T)old[0], (T)old[1], (T)old[2], (T)old[3]);
 }
 
-INLINE void store_formula(global U* p, Inputs in, T4 quad, const Loaded* loaded) {
+INLINE void store_formula(global U* p, const Result* out, T4 quad, const Loaded* loaded) {
   T values[4] = {quad.x, quad.y, quad.z, quad.w};
-  FOR_LANES(lane) {
-    in.p0 = values[lane];
-    values[lane] = formula_in(loaded, in, lane);
-  }
+  FOR_LANES(lane) values[lane] = formula_of(values[lane], out, loaded, lane);
   store4(p, 0, values);
 }
 
@@ -119,7 +133,7 @@ INLINE void write_quads(const Result* out, int row, int apart, int column, T4* s
   if (out->beta != 0) {
     FOR_QUADS(i, p, first, step) sums[i] += out->beta * old_elements(p);
   }
-  FOR_QUADS(i, p, first, step) store_formula(p, out->in, sums[i], &loaded[i]);
+  FOR_QUADS(i, p, first, step) store_formula(p, out, sums[i], &loaded[i]);
 }
 
 // Writes as many of four sums in a row as exist, in any layout. column is a multiple of four.

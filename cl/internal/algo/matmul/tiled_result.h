@@ -64,7 +64,7 @@ INLINE void write_plainly(const Result* out, int2 first, const T4* sums) {
   if (out->has_quads && out->rows == ROWS && out->columns == COLUMNS) {
     FOR_OWN_QUADS(own) {
       const int2 at = distance_of(own * SLICES);
-      store_formula(corner + at.y * down + at.x, out->in, out->alpha * sums[own], 0);
+      store_formula(corner + at.y * down + at.x, out, out->alpha * sums[own], 0);
     }
     return;
   }
