@@ -15,8 +15,12 @@ others=(cl clgo clgonum cltest compat conform expr faults interop stress blur ge
 # try. The kernels that a CPU gets have groups of one item.
 pocl6() { OWN_STRATEGY=1 on pocl6 array cl clgo clgonum compat conform expr interop; }
 
-# The two sweeps compile for each fault that they inject, which Rusticl does faster.
-intel() { TIER=2 SHARE_PROGRAMS=1 on intel array matmul "${others[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'; }
+# The two sweeps compile for each fault that they inject, which Rusticl does faster. Vector math is
+# compared with scalar math, which this compiler only makes with its vectorizer off.
+intel() {
+  TIER=2 SHARE_PROGRAMS=1 on intel array matmul "${others[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'
+  CL_CONFIG_CPU_VECTORIZER_MODE=1 scripts/with-driver.sh intel $tests/array.test -test.run BitsOfScalarMath
+}
 
 # What Rusticl shares with GPUs ends where llvmpipe starts, and llvmpipe takes up to minutes to optimise
 # a kernel. So it runs unoptimised, on 4 lanes, and the array tests get short arrays.

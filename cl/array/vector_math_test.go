@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -63,6 +64,14 @@ func scalarAndVector(t *testing.T) (scalar, vector *Scope) {
 	return begin(t, groups), begin(t, serialEngine())
 }
 
+// needsScalarMath skips where the compiler would make vector code of a group's scalar calls.
+func needsScalarMath(t *testing.T) {
+	platform := anyEngine().inner.Context.Devices()[0].Platform().Name()
+	if strings.HasPrefix(platform, "Intel") && os.Getenv("CL_CONFIG_CPU_VECTORIZER_MODE") != "1" {
+		t.Skip("Intel's runtime needs CL_CONFIG_CPU_VECTORIZER_MODE=1")
+	}
+}
+
 // sameBits also tells NaNs and zeros apart. Element i comes from x[i] and y[i].
 func sameBits[T float32 | float64](t *testing.T, got, want, x, y []T) {
 	t.Helper()
@@ -112,6 +121,7 @@ func callsOf(functions ...string) (calls []string) {
 }
 
 func TestMathOnVectorsHasTheBitsOfScalarMath(t *testing.T) {
+	needsScalarMath(t)
 	groups := [][]string{
 		append(callsOf("exp2", "exp10", "expm1", "log", "log10", "log1p", "tanh", "cosh", "cos", "erf"), "pow(x, 40*y)", "rootn(x, (int)y)"),
 		append(callsOf("sin", "asin", "acos", "atan", "asinh", "acosh", "atanh", "erfc"), "atan2(x, y)", "hypot(x, y)", "fmod(x, y)"),
@@ -145,6 +155,7 @@ func TestMathOnVectorsForEveryFloat(t *testing.T) {
 	if !*everyFloat {
 		t.Skip("it needs -every-float")
 	}
+	needsScalarMath(t)
 	for _, name := range unaryMath {
 		t.Run(name, func(t *testing.T) {
 			scalar, vector := scalarAndVector(t)
