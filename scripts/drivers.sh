@@ -27,7 +27,7 @@ intel() {
 rusticl() (
   export GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128
   OWN_STRATEGY=1 on rusticl array -- -test.short -test.skip 'HundredsOfMathCalls|TilesOfTheMostArrays'
-  on rusticl "${others[@]}" kmeans
+  on rusticl matmul "${others[@]}" kmeans
 )
 
 clblast() { go test -count=1 -vet=off -tags clblast ./tests/interop -run CLBlast; }
