@@ -66,7 +66,7 @@ func scalarAndVector(t *testing.T) (scalar, vector *Scope) {
 
 // needsScalarMath skips where the compiler would make vector code of a group's scalar calls.
 func needsScalarMath(t *testing.T) {
-	platform := anyEngine().inner.Context.Devices()[0].Platform().Name()
+	platform := anyEngine().inner.Device.Platform().Name()
 	if strings.HasPrefix(platform, "Intel") && os.Getenv("CL_CONFIG_CPU_VECTORIZER_MODE") != "1" {
 		t.Skip("Intel's runtime needs CL_CONFIG_CPU_VECTORIZER_MODE=1")
 	}
