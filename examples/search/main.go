@@ -11,8 +11,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"net"
-	"net/http"
 	"os"
 	"os/signal"
 	"strings"
@@ -85,22 +83,6 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", *address)
-	if err != nil {
-		return err
-	}
-	b := &batcher{index: x, timeout: *timeout, queue: newQueue(*backlog, pace{*timeout, perQuery})}
-	go b.run(context.Background()) // it outlasts the shutdown, which waits for its answers
-	server := &http.Server{Handler: b.routes(), ReadTimeout: 10 * time.Second, WriteTimeout: *timeout + 20*time.Second, IdleTimeout: time.Minute}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	log.Printf("listening on http://%s", listener.Addr())
-	select {
-	case err := <-failed:
-		return err
-	case <-stopping.Done():
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), server.WriteTimeout)
-	defer cancel()
-	return server.Shutdown(ctx)
+	s := newServer(x, *timeout, *backlog, perQuery)
+	return s.Listen(stopping, *address, s.routes())
 }

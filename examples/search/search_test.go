@@ -22,16 +22,16 @@ import (
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
-// newBatcher shards the source in three on one device. It is not running yet.
-func newBatcher(t *testing.T, source vectors.Source, backlog int) *batcher {
+// idleServer shards the source in three on one device. It is not running yet.
+func idleServer(t *testing.T, source vectors.Source, timeout time.Duration, backlog int) *server {
 	d := smallDevice(1 << 27)
 	x := check.Must(newIndex(t.Context(), []device{d, d, d}, asFloat32, source))
-	return &batcher{index: x, timeout: time.Hour, queue: newQueue(backlog, pace{timeout: time.Hour})}
+	return newServer(x, timeout, backlog, 0)
 }
 
-func ask(b *batcher, method, path, body string) *httptest.ResponseRecorder {
+func ask(s *server, method, path, body string) *httptest.ResponseRecorder {
 	w := httptest.NewRecorder()
-	b.routes().ServeHTTP(w, httptest.NewRequest(method, path, strings.NewReader(body)))
+	s.routes().ServeHTTP(w, httptest.NewRequest(method, path, strings.NewReader(body)))
 	return w
 }
 
@@ -40,12 +40,12 @@ func TestConcurrentQueriesAgreeWithBruteForce(t *testing.T) {
 		source := vectors.RandomSource{Seed: 1, Rows: rows, Dim: 33}
 		queries := vectors.Random(2, 100, 33)
 		answers := make([]vectors.Answer, queries.Rows)
-		b := newBatcher(t, source, 100)
-		go b.run(t.Context())
+		s := idleServer(t, source, time.Hour, 100)
+		go s.Run(t.Context())
 		var wg sync.WaitGroup
 		for i := range queries.Rows {
 			wg.Go(func() {
-				w := ask(b, "POST", "/search", string(check.Must(json.Marshal(map[string]any{"vector": queries.Row(i), "k": i + 1}))))
+				w := ask(s, "POST", "/search", string(check.Must(json.Marshal(map[string]any{"vector": queries.Row(i), "k": i + 1}))))
 				answers[i] = vectors.Answer{Query: queries.Row(i), K: i + 1}
 				if err := json.Unmarshal(w.Body.Bytes(), &answers[i]); err != nil {
 					t.Error(w.Code, w.Body)
@@ -60,8 +60,7 @@ func TestConcurrentQueriesAgreeWithBruteForce(t *testing.T) {
 var tenPairs = vectors.RandomSource{Seed: 1, Rows: 10, Dim: 2}
 
 func TestRefusalsNameTheirCause(t *testing.T) {
-	b := newBatcher(t, tenPairs, 1)
-	b.timeout = time.Millisecond
+	s := idleServer(t, tenPairs, time.Millisecond, 1)
 	for _, c := range [][2]string{
 		{`hello`, "400 the body is not JSON"},
 		{`{"vektor": [1, 2]}`, `unknown field "vektor"`},
@@ -76,19 +75,19 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{`{"vector": [1, 2]}`, "503 too many"},
 		{`hello`, "503 too many"}, // it is not even decoded
 	} {
-		w := ask(b, "POST", "/search", c[0])
+		w := ask(s, "POST", "/search", c[0])
 		check.Fails(t, fmt.Errorf("%d %s", w.Code, w.Body), nil, c[1])
 	}
-	check.Fails(t, errors.New(ask(b, "GET", "/metrics", "").Body.String()), nil, `clgo_handles{kind="queue"}`, `seconds_count{code="503"}`)
-	check.Equal(t, ask(b, "GET", "/healthz", "").Code, http.StatusOK)
-	b.index.shards[1].context.Release()
-	check.Equal(t, ask(b, "GET", "/healthz", "").Code, http.StatusServiceUnavailable)
+	check.Fails(t, errors.New(ask(s, "GET", "/metrics", "").Body.String()), nil, `clgo_handles{kind="queue"}`, `seconds_count{code="503"}`)
+	check.Equal(t, ask(s, "GET", "/healthz", "").Code, http.StatusOK)
+	s.index.shards[1].context.Release()
+	check.Equal(t, ask(s, "GET", "/healthz", "").Code, http.StatusServiceUnavailable)
 }
 
 func TestEveryElementMustBeANumber(t *testing.T) {
-	b := newBatcher(t, tenPairs, 1)
+	s := idleServer(t, tenPairs, time.Hour, 1)
 	for _, element := range []string{`null`, `"2"`, `"NaN"`, `true`, `[2]`, `{}`, `1e99`, `-1e999`} {
-		w := ask(b, "POST", "/search", `{"vector": [1, `+element+`]}`)
+		w := ask(s, "POST", "/search", `{"vector": [1, `+element+`]}`)
 		check.Equal(t, w.Code, http.StatusBadRequest)
 		check.Fails(t, errors.New(w.Body.String()), nil, "the vector holds "+element)
 	}
@@ -104,14 +103,14 @@ func TestAQuerysScaleDoesNotMatter(t *testing.T) {
 }
 
 func TestAHangUpIsNotTheServersError(t *testing.T) {
-	b := newBatcher(t, tenPairs, 1)
+	s := idleServer(t, tenPairs, time.Hour, 1)
 	ctx, hangUp := context.WithCancel(t.Context())
 	hangUp()
 	whileSending := iotest.ErrReader(io.ErrUnexpectedEOF)
 	whileWaiting := strings.NewReader(`{"vector": [1, 2]}`)
 	for _, body := range []io.Reader{whileSending, whileWaiting} {
 		w := httptest.NewRecorder()
-		b.routes().ServeHTTP(w, httptest.NewRequestWithContext(ctx, "POST", "/search", body))
+		s.routes().ServeHTTP(w, httptest.NewRequestWithContext(ctx, "POST", "/search", body))
 		check.Equal(t, w.Code, 499)
 	}
 }

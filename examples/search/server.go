@@ -1,84 +1,52 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"net/http"
-	"os"
-
-	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"time"
 
 	"github.com/clgo-dev/clgo/examples/search/vectors"
+	"github.com/clgo-dev/clgo/examples/serve"
 )
 
-// statusClientGone is nginx's code for a client that hung up. It keeps those out of the 5xx metrics.
-const statusClientGone = 499
+// A server answers queries about an index. Each query is one job of its service.
+type server struct {
+	*serve.Service[query, []vectors.Match]
+	index *index
+}
 
-func (b *batcher) routes() http.Handler {
-	mux := http.NewServeMux()
-	search := promhttp.InstrumentHandlerDuration(requestSeconds, http.HandlerFunc(b.serveSearch))
-	mux.Handle("POST /search", b.refuser.restAfter(search))
-	mux.Handle("GET /metrics", promhttp.Handler())
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		if err := b.index.health(); err != nil {
-			http.Error(w, err.Error(), http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprintln(w, "ok")
+func newServer(x *index, timeout time.Duration, backlog int, perQuery time.Duration) *server {
+	service := serve.New(serve.Config[query, []vectors.Match]{
+		Limits: serve.Limits{
+			Timeout:   timeout,
+			Backlog:   backlog,
+			BodyBytes: int64(1024 + 64*x.dim), // room for indented JSON
+			BatchCost: maxBatch,
+			UnitTime:  perQuery,
+		},
+		Metrics: metrics,
+		Batch:   x.searchBatch,
+		Health:  x.health,
 	})
-	return mux
+	return &server{service, x}
 }
 
-func (b *batcher) serveSearch(w http.ResponseWriter, r *http.Request) {
-	matches, err := b.handle(w, r)
-	var tooLarge *http.MaxBytesError
-	switch {
-	case err == nil:
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(map[string]any{"matches": matches}) // the client may have gone
-	case errors.Is(err, errOverloaded):
-		b.refuser.refuse(w)
-	case errors.As(err, &tooLarge):
-		http.Error(w, fmt.Sprintf("the request exceeds %d bytes", tooLarge.Limit), http.StatusRequestEntityTooLarge)
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		http.Error(w, "the body did not arrive in time", http.StatusBadRequest)
-	case r.Context().Err() != nil:
-		http.Error(w, "the client hung up", statusClientGone)
-	case errors.As(err, new(badRequest)):
-		http.Error(w, err.Error(), http.StatusBadRequest)
-	case errors.Is(err, context.DeadlineExceeded):
-		http.Error(w, fmt.Sprintf("no answer within %v", b.timeout), http.StatusGatewayTimeout)
-	default:
-		http.Error(w, err.Error(), http.StatusInternalServerError)
+func (s *server) routes() http.Handler { return s.Routes("POST /search", s.serveSearch) }
+
+func (s *server) serveSearch(w http.ResponseWriter, r *http.Request) error {
+	matches, err := s.Process(w, r, s.decode)
+	if err != nil {
+		return err
 	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(map[string]any{"matches": matches[0]}) // the client may have gone
+	return nil
 }
 
-// A badRequest is an error that is the client's to mend.
-type badRequest struct{ error }
-
-func (e badRequest) Unwrap() error { return e.error }
-
-// handle refuses before it decodes, because decoding is most of what a request costs the host. It
-// reserves a place only once the body has arrived, so that slow senders cannot fill the queue.
-func (b *batcher) handle(w http.ResponseWriter, r *http.Request) ([]vectors.Match, error) {
-	if b.queue.full() {
-		return nil, errOverloaded
-	}
-	limit := 1024 + 64*b.index.dim // room for indented JSON
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(limit)))
+func (s *server) decode(body []byte) ([]query, error) {
+	vector, k, err := parse(body, s.index.dim)
 	if err != nil {
-		return nil, badRequest{fmt.Errorf("reading the body: %w", err)}
+		return nil, serve.BadRequest(err)
 	}
-	if !b.queue.reserve() {
-		return nil, errOverloaded
-	}
-	vector, k, err := parse(body, b.index.dim)
-	if err != nil {
-		b.queue.unreserve()
-		return nil, badRequest{err}
-	}
-	return b.search(r.Context(), vector, k)
+	return []query{{vector, k}}, nil
 }

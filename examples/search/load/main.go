@@ -5,20 +5,16 @@
 package main
 
 import (
-	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
-	"net/http"
-	"regexp"
-	"slices"
-	"sync"
+	"os"
 	"time"
 
 	"github.com/clgo-dev/clgo/examples/search/vectors"
+	"github.com/clgo-dev/clgo/examples/serve/traffic"
 )
 
 const (
@@ -54,73 +50,45 @@ func main() {
 	}
 }
 
+// A searcher asks the same query again and again.
+type searcher struct {
+	query      []float32
+	request    []byte
+	lastAnswer []byte
+}
+
+func (s *searcher) next() []byte { return s.request }
+
+func (s *searcher) accept(answer []byte) error {
+	s.lastAnswer = answer
+	return nil
+}
+
 func run(url string) error {
 	queries := vectors.Random(*seed+1, *clients, *dim)
-	all := make([]*client, *clients)
-	for i := range all {
-		var err error
-		all[i], err = newClient(url+"/search", queries.Row(i), *impatient)
+	var searchers []*searcher
+	var all []*traffic.Client
+	for i := range queries.Rows {
+		request, err := json.Marshal(map[string]any{"vector": queries.Row(i), "k": k})
 		if err != nil {
 			return err
 		}
+		s := &searcher{query: queries.Row(i), request: request}
+		searchers = append(searchers, s)
+		all = append(all, &traffic.Client{URL: url + "/search", Next: s.next, Accept: s.accept, Impatient: *impatient})
 	}
 
-	ctx, cancel := context.WithTimeout(context.Background(), *duration)
-	defer cancel()
-	var wg sync.WaitGroup
-	for _, c := range all {
-		wg.Go(func() {
-			if err := c.askUntilDone(ctx); err != nil {
-				log.Fatal(err)
-			}
-		})
-	}
-	wg.Wait()
-
-	printRates(all)
-	if err := printMetrics(url + "/metrics"); err != nil {
-		return err
-	}
-	return verify(all)
-}
-
-func printRates(all []*client) {
-	for _, kind := range []struct {
-		status int
-		name   string
-	}{
-		{http.StatusOK, "queries"},
-		{http.StatusServiceUnavailable, "refusals"},
-		{http.StatusGatewayTimeout, "timeouts"},
-	} {
-		var latencies []time.Duration
-		for _, c := range all {
-			latencies = append(latencies, c.latencies[kind.status]...)
-		}
-		slices.Sort(latencies)
-		n := len(latencies)
-		fmt.Printf("%.0f %s a second", float64(n)/duration.Seconds(), kind.name)
-		if n > 0 {
-			fmt.Printf(", p50 %v, p99 %v", latencies[n/2], latencies[n*99/100])
-		}
-		fmt.Printf(" (%d with status %d)\n", n, kind.status)
-	}
-}
-
-var gauges = regexp.MustCompile(`(?m)^(go_threads|process_resident_memory_bytes|clgo_memory_bytes|search_query_limit|search_batch_size_(sum|count)) .*\n`)
-
-func printMetrics(url string) error {
-	response, err := http.Get(url)
+	traffic.Run(all, *duration, func(err error) { log.Fatal(err) })
+	traffic.PrintRates(os.Stdout, all, *duration, "queries")
+	err := traffic.PrintMetrics(os.Stdout, url, "search_query_limit", "search_batch_size_sum", "search_batch_size_count")
 	if err != nil {
 		return err
 	}
-	body, err := readBody(response)
-	fmt.Printf("%s", bytes.Join(gauges.FindAll(body, -1), nil))
-	return err
+	return verify(searchers)
 }
 
 // verify checks the last good answers of the first clients that got one.
-func verify(all []*client) error {
+func verify(all []*searcher) error {
 	if *sample <= 0 {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package main
+package serve
 
 import (
 	"net/http"
@@ -9,14 +9,14 @@ import (
 )
 
 func TestARefusalIsWholeBeforeItsConnectionRests(t *testing.T) {
-	var f refuser
-	handler := f.restAfter(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { f.refuse(w) }))
+	s := newTestService(limitsAt(ms), nil)
+	handler := s.Routes("POST /", func(http.ResponseWriter, *http.Request) error { return errOverloaded })
 	w := httptest.NewRecorder()
-	handler.ServeHTTP(w, httptest.NewRequest("POST", "/search", nil))
+	handler.ServeHTTP(w, httptest.NewRequest("POST", "/", nil))
 	check.Equal(t, w.Flushed, true)
 	check.Equal(t, w.Code, http.StatusServiceUnavailable)
 	check.Equal(t, w.Result().ContentLength, int64(w.Body.Len()))
-	check.Equal(t, f.resting.Load(), 0)
+	check.Equal(t, s.refuser.resting.Load(), 0)
 }
 
 func TestRetryAfterGrowsWithTheCrowd(t *testing.T) {
@@ -24,7 +24,7 @@ func TestRetryAfterGrowsWithTheCrowd(t *testing.T) {
 		var f refuser
 		f.resting.Store(resting)
 		w := httptest.NewRecorder()
-		f.refuse(w)
+		f.setRetryAfter(w)
 		check.Equal(t, w.Header().Get("Retry-After"), want)
 	}
 }

@@ -1,8 +1,9 @@
-package main
+package traffic
 
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"testing"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // answering returns a client of a server that always gives the same status.
-func answering(t *testing.T, status int, impatient bool) *client {
+func answering(t *testing.T, status int, impatient bool) *Client {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		if status == http.StatusServiceUnavailable {
 			w.Header().Set("Retry-After", "2")
@@ -18,7 +19,12 @@ func answering(t *testing.T, status int, impatient bool) *client {
 		http.Error(w, "the reason", status)
 	}))
 	t.Cleanup(server.Close)
-	return check.Must(newClient(server.URL, []float32{1}, impatient))
+	return &Client{
+		URL:       server.URL,
+		Next:      func() []byte { return []byte("{}") },
+		Accept:    func([]byte) error { return nil },
+		Impatient: impatient,
+	}
 }
 
 func TestCountsOutcomesApartAndHeedsRetryAfter(t *testing.T) {
@@ -33,13 +39,26 @@ func TestCountsOutcomesApartAndHeedsRetryAfter(t *testing.T) {
 		{http.StatusServiceUnavailable, true, 0},
 	} {
 		client := answering(t, c.status, c.impatient)
+		accepted := false
+		client.Accept = func([]byte) error {
+			accepted = true
+			return nil
+		}
 		check.Equal(t, check.Must(client.ask(t.Context())), c.pause)
 		check.Equal(t, len(client.latencies[c.status]), 1)
-		check.Equal(t, client.lastAnswer != nil, c.status == http.StatusOK)
+		check.Equal(t, accepted, c.status == http.StatusOK)
 	}
 }
 
-func TestAnyOtherStatusEndsTheRun(t *testing.T) {
-	client := answering(t, http.StatusInternalServerError, false)
-	check.Fails(t, client.askUntilDone(t.Context()), nil, "500", "the reason")
+func TestAnyOtherStatusIsAFailure(t *testing.T) {
+	var failure error
+	Run([]*Client{answering(t, http.StatusInternalServerError, false)}, 0, func(err error) { failure = err })
+	check.Fails(t, failure, nil, "500", "the reason")
+}
+
+func TestARejectedAnswerIsNotCounted(t *testing.T) {
+	client := answering(t, http.StatusOK, false)
+	client.Accept = func([]byte) error { return os.ErrInvalid }
+	check.Fails(t, check.Err(client.ask(t.Context())), os.ErrInvalid)
+	check.Equal(t, len(client.latencies), 0)
 }

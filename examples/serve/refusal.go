@@ -1,7 +1,6 @@
-package main
+package serve
 
 import (
-	"fmt"
 	"math"
 	"net/http"
 	"strconv"
@@ -16,7 +15,7 @@ const (
 	maxRest           = 10 * time.Second
 )
 
-// A refuser keeps refusals from taking the processors that queries need. It sends each at once, and
+// A refuser keeps refusals from taking the processors that answers need. It sends each at once, and
 // then lets the connection rest: its next request is not read yet. Retry-After covers the rest, so
 // only a client that ignores it has to wait.
 type refuser struct {
@@ -27,21 +26,14 @@ func (f *refuser) restTime() time.Duration {
 	return min(time.Duration(f.resting.Load()+1)*restPerConnection, maxRest)
 }
 
-// refuse writes a 503. It states the length, so that the client has the whole response before the
-// handler returns.
-func (f *refuser) refuse(w http.ResponseWriter) {
-	text := fmt.Sprintln(errOverloaded)
+// setRetryAfter marks a response as a refusal, and tells its client when to come back.
+func (f *refuser) setRetryAfter(w http.ResponseWriter) {
 	seconds := int(math.Ceil(f.restTime().Seconds()))
 	w.Header().Set("Retry-After", strconv.Itoa(seconds))
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Content-Length", strconv.Itoa(len(text)))
-	w.WriteHeader(http.StatusServiceUnavailable)
-	fmt.Fprint(w, text)
 }
 
-// restAfter rests the connections that next refuses. It is apart from refuse so that the rest does
-// not count in a request's measured time.
+// restAfter rests the connections that next refuses. It is a handler of its own so that the rest
+// does not count in a request's measured time.
 func (f *refuser) restAfter(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		next.ServeHTTP(w, r)
