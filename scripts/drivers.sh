@@ -4,12 +4,14 @@
 #   scripts/drivers.sh [pocl6] [intel] [rusticl] [clblast] [oclgrind]
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
 tests=build/tests
 
 on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 
 # What Intel and Rusticl run besides array.
-others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello montecarlo search)
+others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello montecarlo search embed-encoder)
 
 # PoCL 6 now and then miscompiles a kernel with barriers, and the same bitcode is right at the next
 # try. The kernels that a CPU gets have groups of one item.

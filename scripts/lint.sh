@@ -2,11 +2,13 @@
 # Runs the formatters, linters and type checks over all code, tests included.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
 tools=$PWD/build/tools
-tags=clblast,gpusources,remote,spy
+tags=clblast,gpusources,reference,remote,spy
 files() { git ls-files --cached --others --exclude-standard "$@"; }
 
-unformatted=$(files '*.go' | xargs gofmt -l)
+unformatted=$(files '*.go' | xargs "$(go env GOROOT)/bin/gofmt" -l)
 [ -z "$unformatted" ] || { echo "not gofmt-clean: $unformatted" && exit 1; }
 for module in $(files 'go.mod' '*/go.mod'); do
   (

@@ -2,6 +2,8 @@
 # Runs every portable kernel of cl/array under Oclgrind, and fails on a race or a stray access.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
 dir=$PWD/build/oclgrind
 rm -rf "$dir"
 mkdir -p "$dir"

@@ -53,7 +53,7 @@ run_shard() {
   local name shard pattern log source start=$SECONDS verdict=ok
   read -r _ name shard pattern <<<"${*: -1}"
   log=$logs/$name-${shard%/*}
-  source=$(grep -m 1 "/$name\$" "$folder/sources" 2>/dev/null) && cd "$folder" && cd "$source"
+  source=$(grep "^$name " "$folder/sources" 2>/dev/null) && cd "$folder" && cd "${source#* }"
   [[ $name != @(array|matmul) ]] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
   [[ $name != @(array|matmul) ]] || [ -z "${OWN_STRATEGY:-}" ] || set -- -own-strategy "$@"
   [ "$name" != array ] || [ -z "${SHARE_PROGRAMS:-}" ] || set -- -cache "$logs/.programs" "$@"

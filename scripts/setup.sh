@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing for some purposes: run, test, lint, drivers, install, compile, systems or
-# bench. Tools that the host's distribution lacks go to build/tools.
+# Installs what is missing for some purposes: run, test, lint, drivers, embed, install, compile, systems
+# or bench. Tools that the host's distribution lacks go to build/tools.
 #
 #   scripts/setup.sh lint test drivers
 set -euo pipefail
@@ -18,7 +18,7 @@ fail() {
 packages=(g++ make opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd)
 fetchers=()
 unpackers=(mmdebstrap debian-archive-keyring)
-[ $# != 0 ] || fail "name a purpose: run, test, lint, drivers, install, compile, systems or bench"
+[ $# != 0 ] || fail "name a purpose: run, test, lint, drivers, embed, install, compile, systems or bench"
 for purpose in "$@"; do
   case $purpose in
     run) ;;
@@ -30,6 +30,10 @@ for purpose in "$@"; do
     drivers)
       packages+=(oclgrind libclblast-dev iproute2 clinfo "${unpackers[@]}")
       fetchers+=(fetch_pocl6 fetch_intel fetch_rusticl)
+      ;;
+    embed)
+      packages+=(python3-venv)
+      fetchers+=(fetch_embed_references)
       ;;
     install) packages+=(clang cmake git g++-mingw-w64-x86-64-posix) ;;
     compile)
@@ -126,6 +130,9 @@ from_pypi() {
   "$1/bin/pip" install -q --disable-pip-version-check --no-compile "${@:2}"
 }
 
+# from_go FOLDER PACKAGE installs a program of Go.
+from_go() { GOBIN=$1 go install "$2"; }
+
 # from_debian FOLDER RELEASE ARCHITECTURE PACKAGE... unpacks packages with all that they need. None of
 # their scripts runs, so this takes no privileges.
 from_debian() {
@@ -134,10 +141,17 @@ from_debian() {
   mmdebstrap --quiet --mode=$mode --variant=extract --architectures="$3" --include="${*:4}" "$2" "$1"
 }
 
+# staticcheck reads no code for a newer Go than the one that built it.
 fetch_staticcheck() {
-  [ ! -x "$tools/bin/staticcheck" ] || return 0
-  echo "setup: installing staticcheck in $tools/bin"
-  GOBIN=$tools/bin GOTOOLCHAIN=auto go install honnef.co/go/tools/cmd/staticcheck@v0.7.0
+  # shellcheck source=scripts/toolchain.sh
+  source scripts/toolchain.sh
+  install_once bin from_go honnef.co/go/tools/cmd/staticcheck@v0.8.2
+}
+
+# This tokenizers is the newest that transformers 5.17 accepts.
+fetch_embed_references() {
+  install_once embed from_pypi tokenizers==0.23.3 onnxruntime==1.30.0 numpy==2.4.6 safetensors==0.8.0 \
+    huggingface_hub==2.8.0 openai==3.76.1
 }
 
 fetch_python_linters() { install_once python from_pypi ruff==0.13.0 mypy==1.18.1; }

@@ -4,6 +4,8 @@
 #   scripts/test.sh [core] [go]
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
 # shellcheck source=scripts/jobs.sh
 source scripts/jobs.sh
 

@@ -2,6 +2,8 @@
 # Packs every Go test, built, into build/clgo-tests.tar.xz, for a GPU host that has no Go.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
 bundle=build/clgo-tests
 rm -rf $bundle
 mkdir -p $bundle/source
@@ -12,7 +14,7 @@ cp tests/gpu/run scripts/run-tests.sh $bundle/
 
 # Tests read the files beside their source.
 git ls-files -z | xargs -0 cp --parents -t $bundle/source
-sed -i "s|^$PWD|../source|" $bundle/tests/sources
+sed -i "s| $PWD| ../source|" $bundle/tests/sources
 
 # The programs share most of their code, which a long window finds.
 tar -C build -c clgo-tests | xz --lzma2=preset=1,dict=64MiB >$bundle.tar.xz
