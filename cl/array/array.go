@@ -19,6 +19,7 @@ type viewer interface {
 	view() (engine.View, error)
 	stored() (*engine.View, error)
 	typed(*engine.Block) any
+	become(engine.View, error)
 }
 
 // view is what [engine.Call.Input] takes.
@@ -40,6 +41,9 @@ func (a *Array[T]) stored() (*engine.View, error) {
 
 // typed is a block as a *cl.Buffer[T].
 func (*Array[T]) typed(b *engine.Block) any { return engine.Typed[T](b) }
+
+// become makes a zero Array the result of an operation.
+func (a *Array[T]) become(v engine.View, err error) { a.v, a.err = v, err }
 
 // result hands v to the user, unless the call has failed.
 func result[T Value](c *engine.Call, v engine.View) *Array[T] {

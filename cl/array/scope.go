@@ -7,18 +7,12 @@ import (
 
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
-	"github.com/clgo-dev/clgo/internal/force"
 )
 
 // A Scope is one request: a queue, the arrays made on it, and its first error.
 type Scope struct {
 	inner   *engine.Scope // arrays refer to this and not to the Scope, so that a dropped one is noticed
 	cleanup runtime.Cleanup
-}
-
-func init() {
-	engine.ScopeOf = func(s any) *engine.Scope { return s.(*Scope).state() }
-	force.Portable = func(s any) bool { return s.(*Scope).state().Force(engine.Groups) }
 }
 
 // state is nil for a nil or zero Scope, which counts as one that has ended.

@@ -121,6 +121,7 @@ func floatCases[S float32 | float64, T array.Float]() []Case {
 		family[T]("statistics", momentChecks[T]()),
 		family[T]("products", productChecks[T]()),
 		family[T]("finishing", finishingChecks[S, T]()),
+		family[T]("networks", networkChecks[T]()),
 	)
 }
 

@@ -42,6 +42,7 @@ func TestGrouping(t *testing.T)    { runFamily(t, "grouping") }
 func TestStatistics(t *testing.T)  { runFamily(t, "statistics") }
 func TestProducts(t *testing.T)    { runFamily(t, "products") }
 func TestFinishing(t *testing.T)   { runFamily(t, "finishing") }
+func TestNetworks(t *testing.T)    { runFamily(t, "networks") }
 func TestAccuracy(t *testing.T)    { runFamily(t, "accuracy") }
 
 func TestEveryFamilyHasATest(t *testing.T) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"regexp"
 
 	"github.com/clgo-dev/clgo/cl"
@@ -24,12 +25,14 @@ var (
 	ptxGroupSize = regexp.MustCompile(`(?m)^\s*\.reqntid\b`)
 )
 
-func forHopper() cl.BuildOption {
-	return bridge.WithRewrite(bridge.Rewrite{Name: "hopper 1", Apply: rewriteForHopper}).(cl.BuildOption)
+// forHopper builds kernels of which so many groups share a compute unit.
+func forHopper(resident int) cl.BuildOption {
+	apply := func(ptx []byte) ([]byte, error) { return rewriteForHopper(ptx, resident) }
+	return bridge.WithRewrite(bridge.Rewrite{Name: fmt.Sprintf("hopper 1, for %d groups", resident), Apply: apply}).(cl.BuildOption)
 }
 
 // rewriteForHopper turns PTX for sm_90 into PTX for sm_90a, with the marked comments as code.
-func rewriteForHopper(ptx []byte) ([]byte, error) {
+func rewriteForHopper(ptx []byte, resident int) ([]byte, error) {
 	switch {
 	case len(ptxTarget.FindAll(ptx, 2)) != 1:
 		return nil, errors.New("it is not PTX for sm_90")
@@ -39,7 +42,7 @@ func rewriteForHopper(ptx []byte) ([]byte, error) {
 		return nil, errors.New("no kernel in it has a fixed group size")
 	}
 	ptx = ptxTarget.ReplaceAll(ptx, []byte(".target sm_90a"))
-	// A group that has a compute unit to itself gets all its registers, which setmaxnreg then deals out.
-	ptx = ptxGroupSize.ReplaceAll(ptx, []byte(".minnctapersm 1\n.reqntid"))
+	// Each group gets its whole share of the registers, which setmaxnreg can then deal out.
+	ptx = ptxGroupSize.ReplaceAll(ptx, fmt.Appendf(nil, ".minnctapersm %d\n.reqntid", resident))
 	return bytes.ReplaceAll(ptx, []byte(hopperMark), nil), nil
 }

@@ -37,7 +37,7 @@ func TestRewriteForHopper(t *testing.T) {
 {
 	.shared .b8 reserved[200000];
 }`
-	check.Equal(t, string(check.Must(rewriteForHopper([]byte(compiled)))), want)
+	check.Equal(t, string(check.Must(rewriteForHopper([]byte(compiled), 1))), want)
 }
 
 func TestRewriteForHopperRefusesWhatItDoesNotKnow(t *testing.T) {
@@ -51,7 +51,7 @@ func TestRewriteForHopperRefusesWhatItDoesNotKnow(t *testing.T) {
 		".target sm_90\n.reqntid 384, 1, 1":      "dropped the comments",
 		".target sm_90\n//hopper wgmma.fence...": "fixed group size",
 	} {
-		check.Fails(t, check.Err(rewriteForHopper([]byte(binary))), nil, cause)
+		check.Fails(t, check.Err(rewriteForHopper([]byte(binary), 1)), nil, cause)
 	}
 }
 

@@ -88,12 +88,11 @@ func (p Program) Options(t Target) ([]cl.BuildOption, error) {
 		return nil, expr.ErrNeedsFloat64
 	}
 	m := macros{cl.WithFlags("-w")} // compilers count their warnings on the standard error
-	if p.Resident != 0 && t.NVIDIA != 0 {
+	if p.Hopper {
+		m = append(m, forHopper(max(p.Resident, 1)))
+	} else if p.Resident != 0 && t.NVIDIA != 0 {
 		const registers, dealtBy = 64 << 10, 8 // of a compute unit
 		m = append(m, cl.WithFlags(fmt.Sprint("-cl-nv-maxrregcount=", registers/GroupItems/p.Resident/dealtBy*dealtBy)))
-	}
-	if p.Hopper {
-		m = append(m, forHopper())
 	}
 	m.define("SERIAL", t.Serial)
 	m.define("NVIDIA", t.NVIDIA)

@@ -37,9 +37,6 @@ type Scope struct {
 	counters counters
 }
 
-// ScopeOf is the state of an *array.Scope. Package array sets it.
-var ScopeOf func(scope any) *Scope
-
 // Begin waits for a free queue, and starts a scope on it.
 func (e *Engine) Begin(ctx context.Context) (*Scope, error) {
 	q, err := e.take(ctx)

@@ -118,6 +118,9 @@ func (t Target) Room() int {
 // Quad is the elements of the vectors that GPU kernels load and store. One starts at a multiple of it.
 const Quad = 4
 
+// Chunk is the bytes that kernels for tensor cores copy at once, from an aligned address.
+const Chunk = 16
+
 // CeilDiv is a / b, rounded up.
 func CeilDiv(a, b int) int { return (a + b - 1) / b }
 

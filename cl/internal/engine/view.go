@@ -35,6 +35,14 @@ func (v View) Bits() View {
 	return v
 }
 
+// Argument is the memory as a kernel takes it, which is a null pointer for no array.
+func (v *View) Argument() any {
+	if v.Block == nil {
+		return nil
+	}
+	return v.Mem
+}
+
 // IsPacked reports whether a kernel can read v in order, a Quad at a time.
 func (v *View) IsPacked() bool { return v.IsDense() && v.Offset%Quad == 0 }
 

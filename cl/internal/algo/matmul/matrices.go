@@ -46,9 +46,6 @@ func distinctMatrices(c *engine.Call, v engine.View) engine.View {
 	return v
 }
 
-// chunkBytes is what tensor-core kernels copy at once, from an aligned address.
-const chunkBytes = 16
-
 // lines is the view with its contiguous lines as rows.
 func (x matrices) lines() engine.View {
 	if x.transposed {
@@ -68,12 +65,12 @@ func (x matrices) startsOnChunks() bool {
 			distances |= x.Stride(axis)
 		}
 	}
-	return distances*x.Type.Size()%chunkBytes == 0
+	return distances*x.Type.Size()%engine.Chunk == 0
 }
 
 // inWholeChunks reports whether every contiguous line also ends with one.
 func (x matrices) inWholeChunks() bool {
-	return x.startsOnChunks() && x.lineLength()*x.Type.Size()%chunkBytes == 0
+	return x.startsOnChunks() && x.lineLength()*x.Type.Size()%engine.Chunk == 0
 }
 
 // cacheLine is the bytes that a GPU's cache fetches together.
@@ -82,7 +79,7 @@ const cacheLine = 128
 // withRoom allocates matrices like v, whose rows have room for some copies of v's. Each starts on a chunk,
 // and a long one on a line of the cache.
 func withRoom(c *engine.Call, v engine.View, copies int) engine.View {
-	last, perUnit := v.Rank()-1, chunkBytes/v.Type.Size()
+	last, perUnit := v.Rank()-1, engine.Chunk/v.Type.Size()
 	if v.Shape[last]*v.Type.Size() >= 8*cacheLine {
 		perUnit = cacheLine / v.Type.Size()
 	}

@@ -5,6 +5,7 @@
 //
 // If k is cut into parts, the sums are stored as they are, and parts.cl finishes them.
 #pragma once
+#include "activation.h"
 #include "quad_formula.h"
 #include "store.h"
 

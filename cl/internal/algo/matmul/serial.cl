@@ -3,13 +3,6 @@
 #include "serial_row.h"
 #include "serial_tile.h"
 
-// Intel's runtime would also compile a form for many work-items at once, which doubles its time.
-#ifdef cl_intel_vec_len_hint
-#define LONE_GROUP(size) __attribute__((intel_vec_len_hint(1))) GROUP(size)
-#else
-#define LONE_GROUP(size) GROUP(size)
-#endif
-
 // A work-item has share elements of the memory: a block of a, then the panels of b, then the sums.
 LONE_GROUP(ITEMS)
 multiply_tiles(PARAMETERS, int rows, int columns, int depth, global T* memory, int panels_start,

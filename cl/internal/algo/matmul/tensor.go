@@ -8,7 +8,7 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
-var tensorSource = engine.NewSource(files, "tensor.cl", engine.Constants{"CHUNK": chunkBytes})
+var tensorSource = engine.NewSource(files, "tensor.cl", engine.Constants{"CHUNK": engine.Chunk})
 
 func (f form) tensor(rows, columns, patchRows, patchColumns int, cost cost) tiling {
 	return f.tiling(tensorSource, rows, columns, 8, fmt.Sprintf("PATCH_ROWS=%d PATCH_COLUMNS=%d", patchRows, patchColumns), cost)

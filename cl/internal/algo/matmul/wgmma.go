@@ -10,7 +10,7 @@ import (
 // mapBytes is the size of the bulk copy engine's description of a matrix.
 const mapBytes = 128
 
-var wgmmaSource = engine.NewSource(files, "wgmma.cl", engine.Constants{"CHUNK": chunkBytes, "MAP_BYTES": mapBytes})
+var wgmmaSource = engine.NewSource(files, "wgmma.cl", engine.Constants{"CHUNK": engine.Chunk, "MAP_BYTES": mapBytes})
 
 // leastSplitDepth is the k from which a split product is as accurate as a plain one. Below it, the
 // plain one rounds too seldom.

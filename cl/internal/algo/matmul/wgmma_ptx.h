@@ -98,24 +98,10 @@ INLINE void close_products(void) {
 #define AWAIT_PRODUCTS(few) \
   asm volatile(HOPPER "wgmma.wait_group.sync.aligned %0;" : : "n"(few) : "memory")
 
-INLINE uint two_halves(float first, float second) {
-  uint both;
-  asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(both) : "f"(first), "f"(second));
-  return both;
-}
-
 // The reverse of warp_load_blocks.
 INLINE void warp_store_blocks(uint address, const uint words[4]) {
   asm volatile(HOPPER "stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};"
                :
                : "r"(address), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
                : "memory");
-}
-
-// Describes an operand for wgmma. Its rows are 128 bytes long and swizzled. Each 8 of them lie
-// 1,024 bytes from the last, and if its lines are side by side, each 64 lines lie 8,192 bytes from
-// the last.
-INLINE ulong descriptor_of(uint address) {
-  const uint swizzle_of_128_bytes = 1 << 30;
-  return upsample(swizzle_of_128_bytes | 1024 >> 4, (uint)(8192 >> 4 << 16) | address >> 4);
 }

@@ -9,8 +9,10 @@
 #define BLOCKS_ACROSS (COLUMNS / BLOCK)
 #define BLOCKS (BLOCKS_DOWN * BLOCKS_ACROSS)
 
-INLINE ulong rows_in(Ring r, int top) { return descriptor_of(r.slabs + top * ROW_BYTES); }
-INLINE ulong columns_in(Ring r) { return descriptor_of(r.slabs + ROWS * ROW_BYTES); }
+INLINE ulong rows_in(Ring r, int top) {
+  return descriptor_of(r.slabs + top * ROW_BYTES, ROW_BYTES);
+}
+INLINE ulong columns_in(Ring r) { return descriptor_of(r.slabs + ROWS * ROW_BYTES, ROW_BYTES); }
 
 typedef struct {
   uint last;         // the signal of the stage that is still in use, or zero

@@ -1,6 +1,7 @@
 // Hopper's means of keeping several warpgroups busy with different jobs, for a program that is
 // marked as Hopper's. Local memory is reached by 32-bit addresses.
 #pragma once
+#include "common.h"
 #include "ptx.h"
 
 // A statement of PTX that starts with this is a comment, until hopper.go uncovers it.
@@ -67,4 +68,11 @@ INLINE void open_gate(uint gate) {
 // Lets the tensor cores and the bulk copy engine see what this item can see in local memory.
 INLINE void show_local_memory(void) {
   asm volatile(HOPPER "fence.proxy.async.shared::cta;" : : : "memory");
+}
+
+// Describes an operand for wgmma. Its rows are 128 or 64 bytes long, and swizzled. They follow each
+// other, and if its lines are side by side, each 64 lines lie 8,192 bytes from the last.
+INLINE ulong descriptor_of(uint address, uint row_bytes) {
+  const uint swizzle = (row_bytes == 128 ? 1u : 2u) << 30;
+  return upsample(swizzle | 8 * row_bytes >> 4, (uint)(8192 >> 4 << 16) | address >> 4);
 }

@@ -26,6 +26,14 @@
 // For a private array that is also read as vectors of 16.
 #define ALIGNED __attribute__((aligned(128)))
 
+// GROUP for a kernel that has vectors of its own. Intel's runtime would also compile a form for
+// many work-items at once, which doubles its time.
+#ifdef cl_intel_vec_len_hint
+#define LONE_GROUP(size) __attribute__((intel_vec_len_hint(1))) GROUP(size)
+#else
+#define LONE_GROUP(size) GROUP(size)
+#endif
+
 // A function that is compiled once. PoCL compiles all that is inside a kernel three times.
 #define OUT_OF_LINE static NOT_INLINE
 

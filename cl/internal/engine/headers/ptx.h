@@ -16,6 +16,12 @@ uint warp_from(uint value, int lane) {
   return value;
 }
 
+// The value of the lane whose number differs from this one's in the bits of distance.
+uint warp_swap(uint value, int distance) {
+  asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(distance));
+  return value;
+}
+
 // One bit for each lane whose condition holds.
 uint warp_ballot(bool condition) {
   uint lanes;

@@ -1,10 +1,11 @@
-// NVIDIA's instructions for matrix products, from compute capability 8.0. Local memory is reached
-// by 32-bit addresses. Every lane of a warp must reach a warp_ function together. The host defines
-// CHUNK, the bytes of one copy.
+// NVIDIA's instructions for matrix products, from compute capability 8.0. Operands hold ELEMENT,
+// and sums are of type T. Local memory is reached by 32-bit addresses. Every lane of a warp must
+// reach a warp_ function together. The host defines CHUNK, the bytes of one copy.
 #pragma once
-#include "matmul.h"
+#include "common.h"
 #include "ptx.h"
 
+#define T4 VECTOR(T, 4)
 #define SIZE (WIDTH(ELEMENT) / 8)
 #define PER_CHUNK (CHUNK / SIZE)
 
@@ -53,6 +54,10 @@ INLINE uint load_word(uint address) {
   uint word;
   asm volatile("ld.shared.b32 %0, [%1];" : "=r"(word) : "r"(address) : "memory");
   return word;
+}
+
+INLINE void store_word(uint address, uint word) {
+  asm volatile("st.shared.b32 [%0], %1;" : : "r"(address), "r"(word) : "memory");
 }
 
 INLINE uint2 load_two_words(uint address) {
@@ -115,6 +120,12 @@ INLINE uint4 warp_load_transposed_blocks(uint address) {
                : "r"(address)
                : "memory");
   return (uint4)(x, y, z, w);
+}
+
+INLINE uint two_halves(float first, float second) {
+  uint both;
+  asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(both) : "f"(first), "f"(second));
+  return both;
 }
 
 // Tensor cores would truncate a float, which biases a sum. Ties go to even where that takes one
