@@ -2,10 +2,12 @@ export PATH := $(CURDIR)/build/tools/go/bin:$(PATH)
 export CGO_ENABLED := 1
 export CC CXX
 PYTHON ?= /usr/bin/python3
+# The go command for examples/embed, and for whatever shares its build.
+NEW_GO := . scripts/toolchain.sh && go
 POCL6 := $(CURDIR)/build/tools/pocl6
 
 .PHONY: demo test test-core test-go test-drivers test-compile test-systems test-gpu-bundle
-.PHONY: test-install test-remote test-long lint bench binaries
+.PHONY: test-embed test-install test-remote test-long lint bench binaries
 
 # Blurs IMAGE, or a drawing, into blurred.png.
 demo: setup-run
@@ -21,6 +23,11 @@ test-core test-go: test-%: setup-test
 # DRIVERS picks some of pocl6, intel, rusticl, clblast and oclgrind.
 test-drivers: setup-drivers
 	bash scripts/drivers.sh $(DRIVERS)
+
+# examples/embed against Python's libraries, with real models from Hugging Face.
+test-embed: export EMBED_PYTHON := $(CURDIR)/build/tools/embed/bin/python
+test-embed: setup-embed
+	$(NEW_GO) -C examples/embed test -count=1 -vet=off -tags reference -run Reference ./...
 
 # Compiles for macOS, and the kernels for AMD's, Intel's and NVIDIA's GPUs.
 test-compile: setup-compile
@@ -66,10 +73,13 @@ bench: setup-bench
 
 # The benchmarks and examples as programs in build/bin, for a host without Go.
 binaries: setup-run
-	go build -ldflags=-s -o build/bin/ ./tests/bench
-	go -C examples/blur build -ldflags=-s -o ../../build/bin/ .
-	go -C examples/kmeans build -ldflags=-s -o ../../build/bin/ .
-	go -C examples/search build -ldflags=-s -o ../../build/bin/ . ./load
+	$(NEW_GO) build -ldflags=-s -o build/bin/ ./tests/bench
+	$(NEW_GO) -C examples/blur build -ldflags=-s -o ../../build/bin/ .
+	$(NEW_GO) -C examples/kmeans build -ldflags=-s -o ../../build/bin/ .
+	$(NEW_GO) -C examples/search build -ldflags=-s -o ../../build/bin/ . ./load
+	$(NEW_GO) -C examples/embed build -ldflags=-s -o ../../build/bin/ .
+	$(NEW_GO) -C examples/embed build -ldflags=-s -o ../../build/bin/embed-load ./load
+	$(NEW_GO) -C examples/embed build -ldflags=-s -o ../../build/bin/embed-bench ./bench
 
 setup-%:
 	@bash scripts/setup.sh $*
