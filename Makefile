@@ -6,13 +6,18 @@ PYTHON ?= /usr/bin/python3
 NEW_GO := . scripts/toolchain.sh && go
 POCL6 := $(CURDIR)/build/tools/pocl6
 
-.PHONY: demo test test-core test-go test-drivers test-compile test-systems test-gpu-bundle
+.PHONY: demo demo-embed test test-core test-go test-drivers test-compile test-systems test-gpu-bundle
 .PHONY: test-embed test-install test-remote test-long lint bench binaries
 
 # Blurs IMAGE, or a drawing, into blurred.png.
 demo: setup-run
 	go -C examples/blur build -o ../../build/bin/ .
 	build/bin/blur $${IMAGE:+"$$IMAGE"}
+
+# Prints the sentences that are nearest in meaning to QUESTION. The first run downloads a model of 90 MB.
+demo-embed: setup-run
+	$(NEW_GO) -C examples/embed build -o ../../build/bin/ ./nearest
+	build/bin/nearest $${QUESTION:+-- "$$QUESTION"}
 
 test: setup-test
 	bash scripts/test.sh
