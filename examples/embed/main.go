@@ -20,6 +20,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -113,6 +114,11 @@ func runService(stopping context.Context) error {
 	}
 	s := newServer(m, name, newLimits(*timeout, *backlog, perToken), c.Err)
 	log.Printf("%s gives vectors of %d elements; a request may have %d tokens", name, m.Dim(), s.maxTokens)
+
+	// The collector runs whenever the heap has doubled, which for one so small would be some 50 times a
+	// second on a busy GPU. These bytes, which are never touched, make it ten times rarer.
+	ballast := make([]byte, 64<<20)
+	defer runtime.KeepAlive(ballast)
 	return s.Listen(stopping, *address, s.routes())
 }
 

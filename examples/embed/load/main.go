@@ -12,6 +12,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -45,6 +46,7 @@ func main() {
 	case s.format != "float" && s.format != "base64":
 		log.Fatal("-format must be float or base64")
 	}
+	debug.SetGCPercent(1000) // the heap is tiny, and frequent collections would count as the service's latency
 	if err := run(os.Stdout, s); err != nil {
 		log.Fatal(err)
 	}
