@@ -84,7 +84,7 @@ class Errors(unittest.TestCase):
 
     def test_another_route_is_not_found(self) -> None:
         with self.assertRaises(openai.NotFoundError) as caught:
-            client.completions.create(model=MODEL, prompt="a")
+            client.models.retrieve(MODEL)
         self.assertEqual(caught.exception.type, "invalid_request_error")
 
     def test_a_huge_body_gets_its_status(self) -> None:
