@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/x448/float16"
 
@@ -77,7 +76,7 @@ func transposedIf[T array.Float](transposed bool, r result) *array.Array[T] {
 
 // products is a case for each shape. The peer has TF32 if the label is that, and else full precision.
 func products[T array.Float](label string, opts []array.OpOption, shapes ...productShape) (cases []sweepCase) {
-	elementType := strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%T", *new(T)), "float16."))
+	elementType := typeName[T]()
 	for _, p := range shapes {
 		a, aCode := p.operand("a", elementType, p.m, p.k, p.transposeA)
 		b, bCode := p.operand("b", elementType, p.k, p.n, p.transposeB)

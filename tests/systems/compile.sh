@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles clgo for what this machine cannot run: the packages for macOS, and the kernels of cl/array
+# Compiles clgo for what this machine cannot run: the packages for macOS, and the kernels
 # for the GPUs of AMD, Intel and NVIDIA. "scripts/setup.sh compile" installs the compilers.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -27,9 +27,7 @@ packages_for_macos() {
 kernels_for_gpus() {
   local files chip
   rm -rf "$out/kernels"
-  # Naming the files spares compiling the package's other tests.
-  mapfile -t files < <(go list -f '{{join .GoFiles "\n"}}' ./cl/array)
-  (cd cl/array && go test -count=1 -tags gpusources "${files[@]}" gpu_*_test.go -sources "$out/kernels")
+  go test -count=1 -tags gpusources ./cl/internal/gpusources -sources "$out/kernels"
   printf '%s\0' "$out"/kernels/*/*.cl | xargs -0 -n 1 -P "$(nproc)" bash tests/systems/compile-kernel.sh
   for chip in "$out"/kernels/*; do
     files=("$chip"/*.cl)

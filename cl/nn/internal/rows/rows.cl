@@ -90,7 +90,7 @@ HOLDING_KERNEL(hold_long_rows, WIDE_ITEMS)
 #endif
 
 // Sums are taken in stretches of so many pieces, which keeps those of a long row accurate.
-#define STRETCH 256
+#define STRETCH 64
 #define FOR_STRETCHES(start)                                          \
   PLAIN_LOOP for (long start = first_piece(row); start < row->length; \
                   start += STRETCH * between_pieces(row))

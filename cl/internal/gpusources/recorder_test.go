@@ -1,6 +1,6 @@
 //go:build gpusources
 
-package array
+package gpusources
 
 import (
 	"maps"
@@ -9,22 +9,24 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/cltest"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
 // recordPrograms returns the programs that an engine for a GPU needs for some requests.
-func recordPrograms(t *testing.T, gpu engine.Target, requests []func(*Scope)) []engine.Program {
+func recordPrograms(t *testing.T, gpu engine.Target, requests []func(*array.Scope)) []engine.Program {
 	var mu sync.Mutex
 	asked := map[engine.Program]bool{}
 	c := cltest.Open(t).Context()
-	run := func(request func(*Scope), standIn bool) error {
-		e := check.Must(NewEngine(c))
+	run := func(request func(*array.Scope), standIn bool) error {
+		e := check.Must(array.NewEngine(c))
 		defer e.Release()
-		compile := e.inner.Compile
-		e.inner.Target = gpu
-		e.inner.Compile = func(p engine.Program, target engine.Target) (engine.Kernels, error) {
+		inner := engine.EngineOf(e)
+		compile := inner.Compile
+		inner.Target = gpu
+		inner.Compile = func(p engine.Program, target engine.Target) (engine.Kernels, error) {
 			mu.Lock()
 			asked[p] = true
 			mu.Unlock()
