@@ -59,8 +59,9 @@ def time_onnx_runtime(
 @functools.cache
 def load_bert(model: str, kind: str) -> Any:
     import torch
-    from transformers import BertModel
+    from transformers import BertModel, logging
 
+    logging.set_verbosity_error()  # it would report that the weights of the pooler are unused
     bert = BertModel.from_pretrained(model, add_pooling_layer=False, attn_implementation="sdpa")
     return bert.to("cuda", getattr(torch, kind)).eval()
 

@@ -20,7 +20,7 @@ func readModules(ctx context.Context, files *source.Source) (modules, error) {
 	var list []struct{ Type, Path string }
 	err := files.ReadJSON(ctx, "modules.json", &list)
 	if errors.Is(err, fs.ErrNotExist) {
-		return modules{}, fmt.Errorf("this is not a sentence-transformers model: %w", err)
+		return modules{}, fmt.Errorf("%w; every sentence-transformers model has that file", err)
 	}
 	if err != nil {
 		return modules{}, err

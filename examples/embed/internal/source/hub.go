@@ -48,11 +48,26 @@ func onHub(ctx context.Context, name string, progress io.Writer) (*Source, error
 	if err == nil {
 		return &Source{m.locate}, nil
 	}
+	err = m.explain(ctx, err)
 	// Python's library keeps no list of the files, but it notes which commit it has downloaded.
-	if commit, err := os.ReadFile(filepath.Join(m.cache, "refs", "main")); err == nil {
-		return inFolder(filepath.Join(m.cache, "snapshots", string(commit))), nil
+	if commit, noteErr := os.ReadFile(filepath.Join(m.cache, "refs", "main")); noteErr == nil {
+		return inSnapshot(filepath.Join(m.cache, "snapshots", string(commit)), err), nil
 	}
-	return nil, m.explain(ctx, err)
+	// A wrong name should leave no empty folders. Remove spares those that hold something.
+	os.Remove(filepath.Join(m.cache, "info"))
+	os.Remove(m.cache)
+	return nil, err
+}
+
+// inSnapshot has only the files that are in the cache, because Hugging Face failed for a reason.
+func inSnapshot(folder string, reason error) *Source {
+	return &Source{func(_ context.Context, name string) (string, error) {
+		path := filepath.Join(folder, name)
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return "", fmt.Errorf("%w in the cache: %w", fs.ErrNotExist, reason)
+		}
+		return path, nil
+	}}
 }
 
 func cacheFolder() string {
@@ -106,6 +121,9 @@ func (m *hubModel) explain(ctx context.Context, err error) error {
 		return errors.New("HF_HUB_OFFLINE forbids downloading it")
 	case errors.As(err, &network):
 		return fmt.Errorf("cannot reach Hugging Face; check the network: %v", network)
+	}
+	if _, answer, refused := strings.Cut(err.Error(), "bad status code "); refused {
+		return fmt.Errorf("cannot download %s: Hugging Face answers %s", m.repo.ID, answer)
 	}
 	return fmt.Errorf("cannot download %s from Hugging Face: %v", m.repo.ID, err)
 }

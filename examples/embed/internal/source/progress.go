@@ -24,6 +24,7 @@ func showProgress(w io.Writer, name string, size int64, folder string) (stop fun
 			progressbar.OptionSetSpinnerChangeInterval(0),
 			progressbar.OptionShowBytes(true),
 			progressbar.OptionShowCount())
+		bar.StartWithoutRender()
 		defer bar.Clear()
 		for {
 			select {

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -126,6 +127,7 @@ func TestPythonsCacheNeedsNoNetwork(t *testing.T) {
 	tiny.WriteFile(t, cache, "refs/main", []byte(commit))
 	tiny.WriteFile(t, cache, "snapshots/"+commit+"/config.json", []byte(content["config.json"]))
 	wantFile(t, model, "config.json")
+	wantError(t, model, "weights", "does not exist in the cache: cannot reach Hugging Face")
 }
 
 func TestASilentHubDoesNotHang(t *testing.T) {
@@ -200,11 +202,15 @@ func TestProgressShowsHowMuchHasArrived(t *testing.T) {
 }
 
 func TestWrongNames(t *testing.T) {
-	startHub(t, nil)
+	_, cache := startHub(t, nil)
 	folder := tiny.Write(t)
 	wantError(t, "", "config.json", "there is no such folder")
 	wantError(t, folder+"x", "config.json", "there is no such folder")
 	wantError(t, "models/smal", "config.json", "there is no such folder, and no such model in the cache: cannot download")
+	wantError(t, "smal", "config.json", "sentence-transformers/smal: Hugging Face answers 404")
+	if left, err := os.ReadDir(filepath.Dir(cache)); err != nil || len(left) != 0 {
+		t.Errorf("the cache holds %v; %v", left, err)
+	}
 	wantError(t, filepath.Join(folder, "config.json"), "config.json", "name the model's folder")
 	wantError(t, folder, "absent.json", "absent.json: file does not exist")
 	wantError(t, folder, "../config.json", "outside the model's folder")

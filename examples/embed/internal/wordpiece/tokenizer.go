@@ -19,7 +19,8 @@ type Tokenizer struct {
 	rules       rules
 	literals    []hftokenizer.AddedToken // such as "[SEP]", the longest first
 	pieces      *hftokenizer.Tokenizer
-	longestWord int // in characters; a longer word is unknown
+	alphabet    map[rune]bool // the characters that occur in pieces
+	longestWord int           // in characters; a longer word is unknown
 
 	first, last, unknown int32 // the ids of [CLS], [SEP] and [UNK]
 }
@@ -55,11 +56,22 @@ func New(file *hftokenizer.TokenizerJSON, vocabularySize int, lowercase bool) (*
 		rules:       newRules(file.Normalizer, lowercase),
 		literals:    slices.SortedFunc(slices.Values(file.AddedTokens), longestFirst),
 		pieces:      pieces,
+		alphabet:    alphabetOf(model.Vocab),
 		longestWord: longestWord,
 		first:       int32(first),
 		last:        int32(last),
 		unknown:     int32(unknown),
 	}, nil
+}
+
+func alphabetOf(vocabulary map[string]int) map[rune]bool {
+	alphabet := map[rune]bool{}
+	for piece := range vocabulary {
+		for _, r := range piece {
+			alphabet[r] = true
+		}
+	}
+	return alphabet
 }
 
 // Encode returns [CLS], the tokens of a text in UTF-8, and [SEP]. If those are more than limit, which
@@ -119,8 +131,10 @@ func (e *encoding) add(r rune) {
 }
 
 func (e *encoding) endWord() {
+	// The library would try thousands of pieces of a long word before it gave up on a foreign character.
+	isForeign := func(r rune) bool { return !e.alphabet[r] }
 	switch {
-	case len(e.word) > e.longestWord:
+	case len(e.word) > e.longestWord || slices.ContainsFunc(e.word, isForeign):
 		e.ids = append(e.ids, e.unknown)
 	case len(e.word) > 0:
 		for _, id := range e.pieces.Encode(string(e.word)) {
