@@ -51,7 +51,7 @@ INLINE Matrix matrix_at(global const U* data, long8 layout, long batch, int head
 
 // A head's tasks follow each other, so that they find its keys in the cache. The last queries come
 // first, since they have the most work if attention is causal.
-INLINE Task task_at(ulong number, PARAMETERS) {
+INLINE void find_task(Task* task, ulong number, PARAMETERS) {
   const uint blocks = (uint)(queries + ROWS - 1) / ROWS;
   const long all_heads = quotient(number, blocks), batch = quotient(all_heads, heads);
   const int top = (blocks - 1 - (int)(number - all_heads * blocks)) * ROWS;
@@ -64,15 +64,13 @@ INLINE Task task_at(ulong number, PARAMETERS) {
       report_fault(faults, suspect, length, batch, keys);
     length = 0;
   }
-  Task task;
-  task.reach = causal ? top + 1 + (keys - queries) : keys;
-  length = clamp(task.reach + rows - 1, 0, length);
-  task.q = matrix_at(q, q_layout, batch, head, top, rows, depth);
-  task.k = matrix_at(k, k_layout, batch, key_head, 0, length, depth);
-  task.v = matrix_at(v, v_layout, batch, key_head, 0, length, value_depth);
-  task.out_pitch = (long)heads * value_depth;
-  task.out = out + (batch * queries + top) * task.out_pitch + (long)head * value_depth;
-  return task;
+  task->reach = causal ? top + 1 + (keys - queries) : keys;
+  length = clamp(task->reach + rows - 1, 0, length);
+  task->q = matrix_at(q, q_layout, batch, head, top, rows, depth);
+  task->k = matrix_at(k, k_layout, batch, key_head, 0, length, depth);
+  task->v = matrix_at(v, v_layout, batch, key_head, 0, length, value_depth);
+  task->out_pitch = (long)heads * value_depth;
+  task->out = out + (batch * queries + top) * task->out_pitch + (long)head * value_depth;
 }
 
 // How many keys a query of a task sees. It may be below zero.

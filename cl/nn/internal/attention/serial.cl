@@ -140,7 +140,8 @@ LONE_GROUP(ITEMS) attend(PARAMETERS, global T* memory) {
   global TV* const sums = weights + KEYS * VECTORS;
   const Scratch scratch = {own, weights, sums, (global T*)(sums + MAX_DEPTH * VECTORS)};
   FOR_EACH(number, tasks) {
-    const Task task = task_at(number, ARGUMENTS);
+    Task task;
+    find_task(&task, number, ARGUMENTS);
     attend_to_keys(&task, &scratch, factor);
   }
 }

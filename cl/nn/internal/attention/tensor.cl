@@ -70,7 +70,8 @@ INLINE void fill_stage(uint stage, const Task* task, Copier copiers[2], int star
 // in_chunks says that all rows are whole, aligned chunks.
 GROUP(GROUP_ITEMS) attend(PARAMETERS, int in_chunks) {
   DECLARE_MEMORY(memory);
-  const Task task = task_at(get_group_id(0), ARGUMENTS);
+  Task task;
+  find_task(&task, get_group_id(0), ARGUMENTS);
   const uint query_tiles = memory + QUERIES_STAGE * STAGE_BYTES;
   Copier of_queries = start_copier(&task.q);
   EACH_BELOW(i, ROWS / KEYS)

@@ -126,7 +126,8 @@ INLINE void write_row(const Task* task, int row, Columns values) {
 GROUP(ITEMS) attend(PARAMETERS) {
   local T first_room[FIRST_ROOM] __attribute__((aligned(64)));
   local T second_room[SECOND_ROOM] __attribute__((aligned(64)));
-  const Task task = task_at(get_group_id(0), ARGUMENTS);
+  Task task;
+  find_task(&task, get_group_id(0), ARGUMENTS);
   T largest[OWN_ROWS], totals[OWN_ROWS];  // the totals are of this work-item's keys
   Columns sums[OWN_ROWS];
   FOR_OWN_ROWS(i) {
