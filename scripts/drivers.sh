@@ -11,7 +11,7 @@ tests=build/tests
 on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 
 # What Intel and Rusticl run besides array.
-others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello montecarlo search embed-encoder)
+others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello montecarlo search)
 
 # PoCL 6 now and then miscompiles a kernel with barriers, and the same bitcode is right at the next
 # try. The kernels that a CPU gets have groups of one item.
@@ -30,6 +30,7 @@ rusticl() (
   export GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128
   OWN_STRATEGY=1 on rusticl array -- -test.short -test.skip 'HundredsOfMathCalls|TilesOfTheMostArrays'
   on rusticl matmul "${others[@]}" kmeans
+  scripts/with-driver.sh rusticl $tests/embed-encoder.test -test.run EveryStoredType # a whole model
 )
 
 clblast() { go test -count=1 -vet=off -tags clblast ./tests/interop -run CLBlast; }

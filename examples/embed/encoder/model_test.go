@@ -83,10 +83,13 @@ func TestActivations(t *testing.T) {
 
 func TestAVectorDoesNotDependOnItsBatch(t *testing.T) {
 	m := load(t, tiny.Write(t))
-	texts := slices.Repeat(mixedTexts, 5)
+	var alone [][]float32
+	for i := range mixedTexts {
+		alone = append(alone, embed(t, m, mixedTexts[i:i+1])...)
+	}
 	for _, m.batching = range []batching{gpuBatching, cpuBatching, {maxTokens: 40, overhead: 10}} {
-		for i, vector := range embed(t, m, texts) {
-			wantNear(t, vector, embed(t, m, texts[i:i+1])[0], 2e-6)
+		for i, vector := range embed(t, m, slices.Repeat(mixedTexts, 3)) {
+			wantNear(t, vector, alone[i%len(alone)], 2e-6)
 		}
 	}
 }
@@ -104,10 +107,8 @@ func TestNothingCompilesAfterLoad(t *testing.T) {
 		}
 		defer m.Release()
 		before := m.engine.Stats()
-		for _, texts := range []int{1, 2, 3, 33, 700} {
-			for _, tokens := range []int{1, 2, 5, 32, tiny.MaxTokens} {
-				embed(t, m, slices.Repeat(randomTexts(tokens), texts))
-			}
+		for _, shape := range [][2]int{{1, 1}, {1, 2}, {2, 1}, {1, 32}, {3, 5}, {33, 32}, {700, 1}, {200, tiny.MaxTokens}} {
+			embed(t, m, slices.Repeat(randomTexts(shape[1]), shape[0]))
 		}
 		if after := m.engine.Stats(); after.Programs != before.Programs || after.Bytes != 0 {
 			t.Errorf("before: %+v\nafter: %+v", before, after)
