@@ -90,7 +90,7 @@ func randomTexts(model *encoder.Model, shape string) [][]int32 {
 	return texts
 }
 
-// medianSeconds calls work at least three times, and for the time of the flag. peers.py does the same.
+// medianSeconds calls work at least three times, and for the time of the flag. model_peers.py does the same.
 func medianSeconds(work func()) float64 {
 	var samples []float64
 	for end := time.Now().Add(*duration); len(samples) < 3 || time.Now().Before(end); {

@@ -11,7 +11,7 @@ import (
 	"github.com/clgo-dev/clgo/cl"
 )
 
-//go:embed peers.py
+//go:embed model_peers.py
 var peersSource string
 
 // A timing is a peer's median time for a batch, and its result.
@@ -32,7 +32,7 @@ func referenceVectors(texts []string) [][]float32 {
 	return ask[[][]float32]("reference_vectors", *modelName, texts)
 }
 
-// startPython runs peers.py, and returns the ends of its input and output.
+// startPython runs model_peers.py, and returns the ends of its input and output.
 var startPython = sync.OnceValues(func() (*json.Encoder, *json.Decoder) {
 	command := exec.Command(*python, "-W", "ignore", "-c", peersSource)
 	command.Stderr = os.Stderr
@@ -43,7 +43,7 @@ var startPython = sync.OnceValues(func() (*json.Encoder, *json.Decoder) {
 	return json.NewEncoder(requests), json.NewDecoder(answers)
 })
 
-// ask calls a function of peers.py.
+// ask calls a function of model_peers.py.
 func ask[T any](function string, args ...any) (result T) {
 	requests, answers := startPython()
 	err := requests.Encode([]any{function, args})
