@@ -32,5 +32,5 @@ func norm[T array.Float](s *array.Scope, name string, op rows.Operation, x, gain
 	if !(epsilon >= 0 && epsilon <= math.MaxFloat32) {
 		c.Refuse(array.ErrArgument, "epsilon is %g; pass a finite number that is not negative", epsilon)
 	}
-	return result[T](c, rows.Normalise(c, &job))
+	return result[T](c, rows.Normalise(c, job))
 }

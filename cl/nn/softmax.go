@@ -22,5 +22,5 @@ func softmax[T array.Float](s *array.Scope, name string, op rows.Operation, x *a
 	defer c.End()
 	scores, _ := rowsOf(c, "x", x)
 	o := readOptions(c, opts, optScale)
-	return result[T](c, rows.Normalise(c, &rows.Job{Operation: op, X: scores, Number: o.scale}))
+	return result[T](c, rows.Normalise(c, rows.Job{Operation: op, X: scores, Number: o.scale}))
 }

@@ -93,6 +93,7 @@ func (p Program) Options(t Target) ([]cl.BuildOption, error) {
 	} else if p.Resident != 0 && t.NVIDIA != 0 {
 		const registers, dealtBy = 64 << 10, 8 // of a compute unit
 		m = append(m, cl.WithFlags(fmt.Sprint("-cl-nv-maxrregcount=", registers/GroupItems/p.Resident/dealtBy*dealtBy)))
+		m.define("LIMITS_REGISTERS", true)
 	}
 	m.define("SERIAL", t.Serial)
 	m.define("NVIDIA", t.NVIDIA)

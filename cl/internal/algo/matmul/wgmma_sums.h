@@ -9,6 +9,9 @@
 #define BLOCKS_ACROSS (COLUMNS / BLOCK)
 #define BLOCKS (BLOCKS_DOWN * BLOCKS_ACROSS)
 
+INLINE int top_of(int block) { return block / BLOCKS_ACROSS * BLOCK; }
+INLINE int left_of(int block) { return block % BLOCKS_ACROSS * BLOCK; }
+
 INLINE ulong rows_in(Ring r, int top) {
   return descriptor_of(r.slabs + top * ROW_BYTES, ROW_BYTES);
 }

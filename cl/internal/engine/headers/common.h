@@ -12,7 +12,13 @@
 #define VECTOR(type, width) PASTE(type, width)
 
 // Every kernel fixes its group size, so that no driver compiles it again for another.
+// NVIDIA's does not do that, and ignores a limit on the registers of such a kernel. So one that has
+// a limit leaves its size unsaid, and gets groups of ITEMS.
+#ifdef LIMITS_REGISTERS
+#define GROUP(size) kernel void
+#else
 #define GROUP(size) kernel __attribute__((reqd_work_group_size(size, 1, 1))) void
+#endif
 
 #define INLINE static inline __attribute__((always_inline))
 

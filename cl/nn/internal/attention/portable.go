@@ -11,11 +11,13 @@ var tiledSource = engine.NewSource(files, "tiled.cl", nil)
 
 // inTiles takes as many queries as fit 32 KiB of local memory.
 func (k kind) inTiles() method {
-	rows := 64
+	macros := fmt.Sprint("DEPTH=", k.depth)
 	if k.t == dtype.Float64 {
-		rows = 32
+		return k.method(tiledSource, 32, macros)
 	}
-	return k.method(tiledSource, rows, fmt.Sprint("DEPTH=", k.depth))
+	m := k.method(tiledSource, 64, macros)
+	m.Resident = 2
+	return m
 }
 
 func inGroups(c *engine.Call, j *Job, m method) {

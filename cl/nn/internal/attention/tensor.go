@@ -30,7 +30,7 @@ func (k kind) byMma() method {
 	case 64:
 		return k.tensorMethod(false, 64, 2, 2)
 	}
-	return k.tensorMethod(false, 32, 2, 1)
+	return k.tensorMethod(false, 32, 2, 0)
 }
 
 // byWgmma has as many groups on a compute unit as their registers allow.

@@ -32,7 +32,7 @@ INLINE T across_piece(Piece piece, bool by_maximum) {
 INLINE T2 across_lanes(const Row* row, local T2* room, T2 own, bool by_maximum) { return own; }
 
 #elif NVIDIA
-#define DECLARE_ROOM(room) local T2 room[WIDE_ITEMS / WARP]
+#define DECLARE_ROOM(room) local T2 room[GROUP_ITEMS / WARP]
 
 INLINE T from_partner(T x, int distance) {
 #if WIDTH(T) == 32

@@ -9,13 +9,20 @@
 //
 // A lane's elements come in pieces of PIECE. If the row lies in vectors, a piece is one of those.
 // Otherwise neighbouring lanes take neighbouring elements, and those of a piece are lanes apart.
+//
+// A file that includes this one first defines Column, the type that counts along a row.
 #pragma once
 #include "convert.h"
 #include "loops.h"
+#include "store.h"
 #include "walk.h"
 
 #define Piece VECTOR(T, PIECE)
+#if SERIAL
+#define FOR_ELEMENTS(i) PLAIN_LOOP for (int i = 0; i < PIECE; i++)
+#else
 #define FOR_ELEMENTS(i) UNROLLED for (int i = 0; i < PIECE; i++)
+#endif
 
 typedef union {
   Piece whole;
@@ -25,30 +32,23 @@ typedef union {
 // A piece as memory holds it. On a CPU it may lie at any address.
 #if !IS_HALF(U)
 #define StoredPiece Piece
-typedef T Stored;
 #elif PIECE == 8
 #define StoredPiece uint4
-typedef ushort Stored;
 #else
 #define StoredPiece uint8
-typedef ushort Stored;
 #endif
-typedef StoredPiece __attribute__((aligned(sizeof(Stored) * (SERIAL ? 1 : PIECE)))) InMemory;
-typedef union {
-  StoredPiece whole;
-  Stored each[PIECE];
-} Raw;
+typedef StoredPiece __attribute__((aligned(WIDTH(U) / 8 * (SERIAL ? 1 : PIECE)))) InMemory;
 
 // One array's part in a row. Its data is null if there is no such array.
 typedef struct {
-  global const Stored* data;
-  long step;
+  global const U* data;
+  Column step;
 } Line;
 
 typedef struct {
   Line x, residual, gain, bias;
-  global Stored* out;
-  long length;  // zero for lanes that have no row
+  global U* out;
+  Column length;
   int lanes, lane;
   bool in_vectors;
   T number;  // the scale, or epsilon
@@ -56,12 +56,16 @@ typedef struct {
 
 // The walk leads from one row of x and of the residual to the next. The steps are those along a row
 // of x, the residual, the gain and the bias.
-#define PARAMETERS                                                                      \
-  long rows, long length, int lanes, int in_vectors, T number, global Stored *out,      \
-      global const Stored *x, global const Stored *residual, global const Stored *gain, \
-      global const Stored *bias, long gain_offset, long bias_offset, long4 steps, WALK_PARAMETERS
+#define PARAMETERS                                                                               \
+  long rows, long length, int lanes, int in_vectors, T number, global U *out, global const U *x, \
+      global const U *residual, global const U *gain, global const U *bias, long gain_offset,    \
+      long bias_offset, long4 steps, WALK_PARAMETERS
 
-INLINE Line line_at(global const Stored* array, long offset, long step) {
+#define ARGUMENTS(in_vectors)                                                                      \
+  rows, length, lanes, in_vectors, number, out, x, residual, gain, bias, gain_offset, bias_offset, \
+      steps, sizes, strides_0, strides_1, offset_0, offset_1, rank
+
+INLINE Line line_at(global const U* array, long offset, long step) {
   const Line line = {array ? array + offset : array, step};
   return line;
 }
@@ -69,18 +73,17 @@ INLINE Line line_at(global const Stored* array, long offset, long step) {
 // Declares the row with an index, in a function that has PARAMETERS.
 #define DECLARE_ROW(row, index)                                \
   const Walk walk = WALK;                                      \
-  const long existing = min((long)(index), max(rows - 1, 0L)); \
-  const Place at = seek(&walk, walk.start, 0, rank, existing); \
-  Row row = {{x + at.of[0], steps.x},                          \
-             line_at(residual, at.of[1], steps.y),             \
-             line_at(gain, gain_offset, steps.z),              \
-             line_at(bias, bias_offset, steps.w),              \
-             out + existing * length,                          \
-             (index) < rows ? length : 0,                      \
-             SERIAL ? 1 : lanes,                               \
-             SERIAL ? 0 : get_local_id(0) & (lanes - 1),       \
-             in_vectors,                                       \
-             number}
+  const Place at = seek(&walk, walk.start, 0, rank, index);    \
+  const Row row = {{x + at.of[0], steps.x},                    \
+                   line_at(residual, at.of[1], steps.y),       \
+                   line_at(gain, gain_offset, steps.z),        \
+                   line_at(bias, bias_offset, steps.w),        \
+                   out + (index)*length,                       \
+                   length,                                     \
+                   SERIAL ? 1 : lanes,                         \
+                   SERIAL ? 0 : get_local_id(0) & (lanes - 1), \
+                   in_vectors,                                 \
+                   number}
 
 // A piece is known by the column of its first element. These give a lane's first piece, the columns
 // to its next, and those between a piece's elements.
@@ -89,29 +92,8 @@ INLINE int between_pieces(const Row* row) { return row->lanes * PIECE; }
 INLINE int between_elements(const Row* row) { return row->in_vectors ? 1 : row->lanes; }
 
 // Whether a piece that exists is a whole vector. Only a CPU has rows that end inside one.
-INLINE bool is_vector(const Row* row, long piece) {
+INLINE bool is_vector(const Row* row, Column piece) {
   return row->in_vectors && (!SERIAL || piece + PIECE <= row->length);
-}
-
-// Loops over the elements of a piece that exist.
-#if SERIAL
-#define FOR_EXISTING(i, column, row, piece) \
-  PLAIN_LOOP for (long i = 0, column = piece; i < PIECE && column < (row)->length; i++, column++)
-#else
-#define FOR_EXISTING(i, column, row, piece)                                       \
-  FOR_ELEMENTS(i)                                                                 \
-  for (long column = piece + i * between_elements(row), once = 1; once; once = 0) \
-    if (column < (row)->length)
-#endif
-
-// Elements that do not exist are zeros.
-INLINE StoredPiece load_stored(const Row* row, Line line, long piece) {
-  Raw raw = {0};
-  if (!is_vector(row, piece)) {
-    FOR_EXISTING(i, column, row, piece) raw.each[i] = line.data[column * line.step];
-    return raw.whole;
-  }
-  return piece < row->length ? *(global const InMemory*)(line.data + piece) : (StoredPiece)0;
 }
 
 INLINE Piece widened(StoredPiece stored) {
@@ -122,29 +104,50 @@ INLINE Piece widened(StoredPiece stored) {
 #endif
 }
 
-INLINE Piece load_piece(const Row* row, Line line, long piece) {
-  return widened(load_stored(row, line, piece));
+INLINE StoredPiece narrowed(Piece values) {
+#if IS_HALF(U)
+  StoredPiece stored;
+  PASTE(VECTOR(vstore_half, PIECE), _rte)(values, 0, (half*)&stored);
+  return stored;
+#else
+  return values;
+#endif
 }
 
-INLINE void store_piece(const Row* row, long piece, Piece values) {
-  Raw raw;
-#if IS_HALF(U)
-  PASTE(VECTOR(vstore_half, PIECE), _rte)(values, 0, (half*)raw.each);
-#else
-  raw.whole = values;
-#endif
+// What lies past the row's end repeats its end. So a GPU needs no branch here, and can have the
+// loads of all its pieces in flight.
+INLINE Piece load_piece(const Row* row, Line line, Column piece) {
   if (is_vector(row, piece)) {
-    *(global InMemory*)(row->out + piece) = raw.whole;
-  } else {
-    FOR_EXISTING(i, column, row, piece) row->out[column] = raw.each[i];
+    return widened(
+        *(global const InMemory*)(line.data + (SERIAL ? piece : min(piece, row->length - PIECE))));
+  }
+  Elements loaded;
+  FOR_ELEMENTS(i) {
+    const Column column = min(piece + i * between_elements(row), row->length - 1);
+    loaded.each[i] = READ(U, line.data, column * line.step);
+  }
+  return loaded.whole;
+}
+
+// The piece must start in the row.
+INLINE void store_piece(const Row* row, Column piece, Piece values) {
+  if (is_vector(row, piece)) {
+    *(global InMemory*)(row->out + piece) = narrowed(values);
+    return;
+  }
+  const Elements stored = {values};
+  FOR_ELEMENTS(i) {
+    const Column column = piece + i * between_elements(row);
+    if (column < row->length) store(row->out, column, stored.each[i]);
   }
 }
 
-// The values of a piece, with a filler in place of those that lie past the row's end.
-INLINE Piece only_existing(const Row* row, long piece, Piece values, T filler) {
+// The values of such a piece, with a filler in place of those that lie past the row's end.
+INLINE Piece only_existing(const Row* row, Column piece, Piece values, T filler) {
   if (is_vector(row, piece)) return values;
-  const Elements all = {values};
-  Elements kept = {(Piece)filler};
-  FOR_EXISTING(i, column, row, piece) kept.each[i] = all.each[i];
+  Elements kept = {values};
+  FOR_ELEMENTS(i) {
+    if (piece + i * between_elements(row) >= row->length) kept.each[i] = filler;
+  }
   return kept.whole;
 }

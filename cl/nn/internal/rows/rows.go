@@ -3,18 +3,10 @@
 package rows
 
 import (
-	"embed"
-	"fmt"
-	"sync"
-
-	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
-
-//go:embed *.cl *.h
-var files embed.FS
 
 // An Operation is what is done to each row.
 type Operation int
@@ -35,113 +27,113 @@ type Job struct {
 	Number     float64     // the scale of a softmax, or the epsilon of a norm
 }
 
-const (
-	heldBytes = 128  // of a row, that a GPU's work-item keeps in registers
-	wideItems = 1024 // in the largest of NVIDIA's groups
-)
-
-var source = engine.NewSource(files, "rows.cl", engine.Constants{
-	"SOFTMAX": int(Softmax), "LOG_SOFTMAX": int(LogSoftmax), "LAYER_NORM": int(LayerNorm), "RMS_NORM": int(RMSNorm),
-	"HELD_BYTES": heldBytes, "WIDE_ITEMS": wideItems,
-})
-
-// pieceOf is the elements that a work-item reads as one vector.
-func pieceOf(t engine.Target, element dtype.Type) int {
-	switch {
-	case t.Serial:
-		return 16
-	case element == dtype.Float16:
-		return 8
-	}
-	return engine.Quad
-}
-
-type variant struct {
+type kind struct {
 	Operation
-	piece int
+	t dtype.Type
 }
 
-var macros sync.Map // from a variant to its text, which is slow to write down
+var algorithm = engine.Algorithm[kind, *work]{Name: "rows", Strategies: []engine.Strategy[kind, *work]{
+	{Name: engine.Groups, Serves: engine.OnGroups[kind], Programs: programsOf, Run: inGroups},
+	{Name: engine.Serial, Serves: engine.OnSerial[kind], Programs: programsOf, Run: serially},
+}}
 
-func program(t engine.Target, op Operation, element dtype.Type) engine.Program {
-	v := variant{op, pieceOf(t, element)}
-	text, known := macros.Load(v)
-	if !known {
-		text = fmt.Sprintf("OPERATION=%d PIECE=%d", op, v.piece)
-		macros.Store(v, text)
-	}
-	return engine.Program{Source: source, T: element.Arithmetic(), U: element, Views: 2, Macros: text.(string), Resident: wideItems / engine.GroupItems}
+// A work is a job with its result.
+type work struct {
+	Job
+	out          engine.View
+	rows, length int
 }
 
 // Normalise returns a new, dense array of X's shape.
-func Normalise(c *engine.Call, j *Job) engine.View {
-	out := c.Alloc(j.X.Type, j.X.Shape...)
-	kernels := c.Build(program(c.Target, j.Operation, j.X.Type))
-	if !c.OK() || out.Len() == 0 {
-		return out
+func Normalise(c *engine.Call, j Job) engine.View {
+	w := &work{Job: j, out: c.Alloc(j.X.Type, j.X.Shape...)}
+	if c.OK() {
+		last := j.X.Rank() - 1
+		w.rows, w.length = layout.Product(j.X.Shape[:last]), j.X.Shape[last]
 	}
-	length := out.Shape[out.Rank()-1]
-	rows := out.Len() / length
-	name, lanes, groups := share(c.Target, out.Type, rows, length)
-	c.Launch(kernels.Kernel(name), groups, j.arguments(c, out, rows, length, lanes)...)
-	return out
+	algorithm.Run(c, w.kind(), w)
+	return w.out
 }
 
-// share picks a kernel, the work-items that share a row, and the groups.
-func share(t engine.Target, element dtype.Type, rows, length int) (kernel string, lanes, groups int) {
-	if t.Serial {
-		return "stream_rows", 1, min(rows, engine.CeilDiv(rows*length, t.Run()), engine.MaxSerialItems)
-	}
-	lanes = engine.PowerOfTwoFrom(engine.CeilDiv(length*element.Arithmetic().Size(), heldBytes))
+func (w *work) kind() kind { return kind{w.Operation, w.X.Type} }
 
-	// Too few lanes would leave a part of each line of the cache for later.
-	const cacheLine = 128
-	piece := pieceOf(t, element)
-	lanes = max(lanes, min(engine.PowerOfTwoFrom(engine.CeilDiv(length, piece)), cacheLine/(piece*element.Size())))
+func serially(c *engine.Call, w *work) {
+	if w.out.Len() == 0 {
+		return
+	}
+	args, _ := w.arguments(c, 1)
+	groups := min(w.rows, engine.CeilDiv(w.out.Len(), c.Run()), engine.MaxSerialItems)
+	c.Launch(c.Build(menuOf(c.Target, w.kind()).streamed).Kernel("normalise"), groups, args...)
+}
+
+func inGroups(c *engine.Call, w *work) {
+	if w.out.Len() == 0 {
+		return
+	}
+	menu, lanes := menuOf(c.Target, w.kind()), w.lanesToHold(c.Target)
+	program, items := &menu.held, engine.GroupItems
 	switch {
-	case lanes <= engine.GroupItems:
-		return "hold_rows", lanes, engine.CeilDiv(rows*lanes, engine.GroupItems)
-	case t.NVIDIA == 0:
-		return "stream_rows", engine.GroupItems, rows
-	case lanes <= wideItems:
-		return "hold_long_rows", lanes, engine.CeilDiv(rows*lanes, wideItems)
+	case lanes > menu.mostItems || !w.hasShortSteps():
+		program, items, lanes = &menu.streamed, menu.mostItems, menu.mostItems
+	case lanes > engine.GroupItems:
+		program, items = &menu.heldWidely, menu.mostItems
 	}
-	return "stream_rows", wideItems, rows
+	args, inVectors := w.arguments(c, lanes)
+	name := "by_elements"
+	if inVectors {
+		name = "by_vectors"
+	}
+	c.Launch(c.Build(*program).Kernel(name), engine.CeilDiv(w.rows*lanes, items), args...)
 }
 
-// arguments is those for PARAMETERS.
-func (j *Job) arguments(c *engine.Call, out engine.View, rows, length, lanes int) []any {
-	residual := j.Residual
-	if residual.Block == nil {
-		residual = engine.View{Layout: j.X.Layout}
+// lanesToHold is how many work-items it takes to hold a row. With fewer than read a line of the cache at
+// once, each would come back for the rest of it.
+func (w *work) lanesToHold(t engine.Target) int {
+	const cacheLine = 128
+	piece := pieceOf(t, w.X.Type)
+	forALine := min(engine.CeilDiv(w.length, piece), cacheLine/(piece*w.X.Type.Size()))
+	return engine.PowerOfTwoFrom(max(engine.CeilDiv(w.length*w.X.Type.Arithmetic().Size(), heldBytes), forALine))
+}
+
+// hasShortSteps reports whether an int can reach all of a row in each view.
+func (w *work) hasShortSteps() bool {
+	for _, v := range [...]*engine.View{&w.X, &w.Residual, &w.Gain, &w.Bias} {
+		if step := stepOf(v); max(step, -step) > engine.ShortWalkLimit/w.length {
+			return false
+		}
 	}
-	dims := layout.Dims(j.X.Layout, residual.Layout)
-	along, across := dims[0], engine.AtLeastOne(layout.Merge(dims[1:]), 2)
-	gain, bias := placeOf(j.Gain), placeOf(j.Bias)
-	steps := cl.Vec4[int64]{X: int64(along.Strides[0]), Y: int64(along.Strides[1]), Z: int64(gain.step), W: int64(bias.step)}
+	return true
+}
+
+// stepOf is the stride along a view's rows. One that is absent counts as dense.
+func stepOf(v *engine.View) int {
+	if v.Block == nil {
+		return 1
+	}
+	return v.Stride(v.Rank() - 1)
+}
+
+// arguments is those for PARAMETERS, and whether the rows lie in vectors.
+func (w *work) arguments(c *engine.Call, lanes int) (args []any, inVectors bool) {
+	residual := w.X.Layout
+	if w.Residual.Block != nil {
+		residual = w.Residual.Layout
+	}
+	across := engine.AtLeastOne(layout.Merge(layout.Dims(w.X.Layout, residual)[1:]), 2)
+	steps := [4]int64{int64(stepOf(&w.X)), int64(stepOf(&w.Residual)), int64(stepOf(&w.Gain)), int64(stepOf(&w.Bias))}
 
 	// A CPU reads vectors from any address, and a GPU only whole, aligned ones.
-	distances := length | j.X.Offset | residual.Offset | gain.offset | bias.offset
+	distances := w.length | w.X.Offset | residual.Offset | w.Gain.Offset | w.Bias.Offset
 	for _, d := range across {
 		distances |= d.Strides[0] | d.Strides[1]
 	}
-	inVectors := steps == cl.Vec4[int64]{X: 1, Y: 1, Z: 1, W: 1} && (c.Serial || distances%pieceOf(c.Target, out.Type) == 0)
+	inVectors = steps == [4]int64{1, 1, 1, 1} && (c.Serial || distances%pieceOf(c.Target, w.X.Type) == 0)
 
-	var number any = j.Number
-	if out.Type != dtype.Float64 {
-		number = float32(j.Number)
+	var number any = w.Number
+	if w.X.Type != dtype.Float64 {
+		number = float32(w.Number)
 	}
-	args := append(make([]any, 0, 20), rows, length, lanes, engine.Bit(inVectors), number, out.Mem,
-		j.X.Mem, residual.Argument(), j.Gain.Argument(), j.Bias.Argument(), gain.offset, bias.offset, steps)
-	return c.AppendWalk(args, across, j.X.Layout, residual.Layout)
-}
-
-type place struct{ offset, step int }
-
-// placeOf says where a vector lies. One that is absent counts as dense.
-func placeOf(v engine.View) place {
-	if v.Block == nil {
-		return place{0, 1}
-	}
-	return place{v.Offset, v.Stride(0)}
+	args = append(make([]any, 0, 20), w.rows, w.length, lanes, engine.Bit(inVectors), number, w.out.Mem,
+		w.X.Mem, w.Residual.Argument(), w.Gain.Argument(), w.Bias.Argument(), w.Gain.Offset, w.Bias.Offset, steps)
+	return c.AppendWalk(args, across, w.X.Layout, residual), inVectors
 }
