@@ -32,7 +32,7 @@ type Engine struct {
 	programs map[programKey]*Built
 
 	recent [256]atomic.Pointer[Built] // programs that are built, by their slots
-	ready  sync.Map                   // from a readyKey to its strategies
+	ready  readyKinds
 }
 
 // New makes an engine on c's first device, once that has passed the probe.

@@ -61,13 +61,6 @@ func (a *Algorithm[K, J]) Programs(t Target, kind K) (programs []Program) {
 	return programs
 }
 
-// A readyKey finds the strategies of a kind of job in an engine, once all their programs are built.
-type readyKey[K comparable, J any] struct {
-	algorithm *Algorithm[K, J]
-	target    Target
-	kind      K
-}
-
 // Run runs the first strategy that suits the job. The first job of a kind compiles what all of
 // that kind need, side by side. A strategy whose programs fail is passed over, which shows in Stats.
 // A scope with a backlog waits to learn that only of an Optional program. Any other failure is its error.
@@ -75,13 +68,14 @@ func (a *Algorithm[K, J]) Run(c *Call, kind K, job J) {
 	if !c.OK() {
 		return
 	}
-	if ready, ok := c.scope.engine.ready.Load(readyKey[K, J]{a, c.Target, kind}); ok {
-		a.choose(c, ready.([]Strategy[K, J]), job, func(*Strategy[K, J]) error { return nil })
+	key := readyKey[K, J]{a, c.Target, kind}
+	if ready := key.find(&c.scope.engine.ready); ready != nil {
+		a.choose(c, ready, job, func(*Strategy[K, J]) error { return nil })
 		return
 	}
 	serving, reachable := a.candidates(c.Target, kind)
 	if done, err := c.outcome(c.start(a.Programs(c.Target, kind)), false); done && err == nil && c.OK() {
-		c.scope.engine.ready.Store(readyKey[K, J]{a, c.Target, kind}, serving[:reachable])
+		key.add(&c.scope.engine.ready, serving[:reachable])
 	}
 	a.choose(c, serving, job, func(s *Strategy[K, J]) error {
 		_, err := c.outcome(c.start(s.Programs(c.Target, kind)), true)

@@ -59,7 +59,7 @@ func (l Layout) Index(axis, i int) (Layout, error) {
 
 // Permute makes the old axis axes[i] the new axis i.
 func (l Layout) Permute(axes []int) (Layout, error) {
-	var seen, shape, strides []int
+	seen, shape, strides := make([]int, 0, 8), make([]int, 0, l.Rank()), make([]int, 0, l.Rank())
 	for _, given := range axes {
 		axis, err := l.Axis(given)
 		if err != nil || slices.Contains(seen, axis) {

@@ -61,9 +61,13 @@ func (f form) wgmmaTilings() []tiling {
 			f.wgmma(128, 64, sharingRows, cost{1, 235, 150, 6, 0}),
 		}
 	}
+	finishing := 100.0 // which warpgroups that take turns hide behind each other's products
+	if !f.plain {
+		finishing = 150
+	}
 	return []tiling{
-		f.wgmma(128, 256, sharingRows, cost{1, 780, 100, 3.2, 0}),
-		f.wgmma(128, 192, sharingRows, cost{1, 760, 100, 3.2, 0}),
+		f.wgmma(128, 256, sharingRows, cost{1, 780, finishing, 3.2, 0}),
+		f.wgmma(128, 192, sharingRows, cost{1, 760, finishing, 3.2, 0}),
 		f.wgmma(128, 128, takingTurns, cost{1, 735, 70, 3.5, 0}),
 		f.wgmma(64, 128, takingTurns, cost{1, 610, 140, 4, 0}),
 		f.wgmma(64, 64, takingTurns, cost{1, 490, 250, 2.5, 0}),

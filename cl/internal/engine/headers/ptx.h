@@ -31,6 +31,15 @@ uint warp_ballot(bool condition) {
   return lanes;
 }
 
+// The two halves of a word.
+float2 two_floats(uint halves) {
+  float first, second;
+  asm("{ .reg .f16 low, high; mov.b32 {low, high}, %2; cvt.f32.f16 %0, low; cvt.f32.f16 %1, high; }"
+      : "=f"(first), "=f"(second)
+      : "r"(halves));
+  return (float2)(first, second);
+}
+
 // A word that other groups write and read while the kernel runs: whole, and past the L1 cache.
 ulong load_shared_word(global const ulong* address) {
   ulong word;

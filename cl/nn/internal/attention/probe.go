@@ -3,6 +3,7 @@ package attention
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/x448/float16"
 
@@ -24,18 +25,21 @@ func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
 	j.K, k = p.operand(c, probeKeys, 241)
 	j.V, v = p.operand(c, probeKeys, 239)
 	j.allocate(c)
-	got := make([]float16.Float16, j.out.Len())
-	engine.Upload(c, j.out, got) // new memory could still hold the right result, from an earlier probe
-	j.launchOnTensorCores(c, kernels["attend"], method{engine.Program{T: dtype.Float32}, p.rows})
-	engine.Download(c, j.out, got)
-
+	var want []float64
 	for row := range probeQueries {
 		seen := (row + 1 + probeKeys - probeQueries) * p.depth
-		for i, want := range p.attend(q[row*p.depth:][:p.depth], k[:seen], v) {
-			if !(math.Abs(float64(got[row*p.depth+i].Float32())-want) <= probeTolerance) {
-				c.Check(fmt.Errorf("%w for known attention on tensor cores", engine.ErrWrongResult))
-				return
-			}
+		want = append(want, p.attend(q[row*p.depth:][:p.depth], k[:seen], v)...)
+	}
+
+	m := method{engine.Program{T: dtype.Float32}, p.rows}
+	isNear := func(got float16.Float16, want float64) bool { return math.Abs(float64(got.Float32())-want) <= probeTolerance }
+	for _, kernel := range kernels {
+		got := make([]float16.Float16, len(want))
+		engine.Upload(c, j.out, got) // the memory could still hold the right result
+		c.Launch(kernel, j.tasks(m), j.arguments(c, m)...)
+		engine.Download(c, j.out, got)
+		if !slices.EqualFunc(got, want, isNear) {
+			c.Check(fmt.Errorf("%w for known attention on tensor cores", engine.ErrWrongResult))
 		}
 	}
 }

@@ -67,9 +67,7 @@ INLINE void fill_stage(uint stage, const Task* task, Copier copiers[2], int star
   close_batch();
 }
 
-// in_chunks says that all rows are whole, aligned chunks.
-GROUP(GROUP_ITEMS) attend(PARAMETERS, int in_chunks) {
-  DECLARE_MEMORY(memory);
+INLINE void attend(uint memory, bool in_chunks, PARAMETERS) {
   Task task;
   find_task(&task, get_group_id(0), ARGUMENTS);
   const uint query_tiles = memory + QUERIES_STAGE * STAGE_BYTES;
@@ -115,4 +113,15 @@ GROUP(GROUP_ITEMS) attend(PARAMETERS, int in_chunks) {
   await_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
   write_strip(&task, memory, top, s.sums, reciprocals, in_chunks);
+}
+
+// For operands whose rows are all whole, aligned chunks.
+GROUP(GROUP_ITEMS) attend_by_chunks(PARAMETERS) {
+  DECLARE_MEMORY(memory);
+  attend(memory, true, ARGUMENTS);
+}
+
+GROUP(GROUP_ITEMS) attend_by_elements(PARAMETERS) {
+  DECLARE_MEMORY(memory);
+  attend(memory, false, ARGUMENTS);
 }

@@ -45,12 +45,11 @@ func (k kind) byWgmma() method {
 }
 
 func onTensorCores(c *engine.Call, j *Job, m method) {
-	j.launchOnTensorCores(c, c.Build(m.Program).Kernel("attend"), m)
-}
-
-func (j *Job) launchOnTensorCores(c *engine.Call, kernel *engine.Kernel, m method) {
-	inChunks := inChunks(&j.Q) && inChunks(&j.K) && inChunks(&j.V)
-	c.Launch(kernel, j.tasks(m), append(j.arguments(c, m), engine.Bit(inChunks))...)
+	name := "attend_by_elements"
+	if inChunks(&j.Q) && inChunks(&j.K) && inChunks(&j.V) {
+		name = "attend_by_chunks"
+	}
+	c.Launch(c.Build(m.Program).Kernel(name), j.tasks(m), j.arguments(c, m)...)
 }
 
 // inChunks reports whether every row of a view is whole, aligned chunks.

@@ -3,9 +3,6 @@
 #pragma once
 #include "power_of_two.h"
 #include "row.h"
-#if NVIDIA
-#include "ptx.h"
-#endif
 
 #define T2 VECTOR(T, 2)
 
@@ -28,11 +25,10 @@ INLINE T across_piece(Piece piece, bool by_maximum) {
 }
 
 #if SERIAL
-#define DECLARE_ROOM(room) local T2* const room = 0
 INLINE T2 across_lanes(const Row* row, local T2* room, T2 own, bool by_maximum) { return own; }
 
 #elif NVIDIA
-#define DECLARE_ROOM(room) local T2 room[GROUP_ITEMS / WARP]
+#define ROOM_OF_LANES (GROUP_ITEMS / WARP)
 
 INLINE T from_partner(T x, int distance) {
 #if WIDTH(T) == 32
@@ -63,7 +59,7 @@ INLINE T2 across_lanes(const Row* row, local T2* room, T2 own, bool by_maximum) 
 }
 
 #else
-#define DECLARE_ROOM(room) local T2 room[ITEMS]
+#define ROOM_OF_LANES GROUP_ITEMS
 
 INLINE T2 across_lanes(const Row* row, local T2* room, T2 own, bool by_maximum) {
   const int me = get_local_id(0);

@@ -17,14 +17,10 @@ const (
 	wideItems = 1024 // in the largest of NVIDIA's groups
 )
 
-var (
-	constants = engine.Constants{
-		"SOFTMAX": int(Softmax), "LOG_SOFTMAX": int(LogSoftmax), "LAYER_NORM": int(LayerNorm), "RMS_NORM": int(RMSNorm),
-		"HELD_BYTES": heldBytes,
-	}
-	heldSource     = engine.NewSource(files, "held.cl", constants)
-	streamedSource = engine.NewSource(files, "streamed.cl", constants)
-)
+var source = engine.NewSource(files, "rows.cl", engine.Constants{
+	"SOFTMAX": int(Softmax), "LOG_SOFTMAX": int(LogSoftmax), "LAYER_NORM": int(LayerNorm), "RMS_NORM": int(RMSNorm),
+	"HELD_BYTES": heldBytes,
+})
 
 // pieceOf is the elements that a work-item reads as one vector.
 func pieceOf(t engine.Target, element dtype.Type) int {
@@ -56,16 +52,16 @@ func menuOf(t engine.Target, k kind) *menu {
 	if known, ok := menus.Load(key); ok {
 		return known.(*menu)
 	}
-	program := func(source *engine.Source, items int) engine.Program {
-		macros := fmt.Sprintf("OPERATION=%d PIECE=%d GROUP_ITEMS=%d", k.Operation, key.piece, items)
+	program := func(streams bool, items int) engine.Program {
+		macros := fmt.Sprintf("OPERATION=%d PIECE=%d STREAMS=%d GROUP_ITEMS=%d", k.Operation, key.piece, engine.Bit(streams), items)
 		return engine.Program{Source: source, T: k.t.Arithmetic(), U: k.t, Views: 2, Macros: macros}
 	}
-	m := &menu{held: program(heldSource, engine.GroupItems), mostItems: engine.GroupItems}
+	m := &menu{held: program(false, engine.GroupItems), mostItems: t.Items()}
 	m.held.Resident = wideItems / engine.GroupItems
 	if key.nvidia {
 		m.mostItems = wideItems
 	}
-	m.heldWidely, m.streamed = program(heldSource, m.mostItems), program(streamedSource, m.mostItems)
+	m.heldWidely, m.streamed = program(false, m.mostItems), program(true, m.mostItems)
 	menus.Store(key, m)
 	return m
 }

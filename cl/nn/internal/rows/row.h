@@ -9,13 +9,21 @@
 //
 // A lane's elements come in pieces of PIECE. If the row lies in vectors, a piece is one of those.
 // Otherwise neighbouring lanes take neighbouring elements, and those of a piece are lanes apart.
-//
-// A file that includes this one first defines Column, the type that counts along a row.
 #pragma once
 #include "convert.h"
 #include "loops.h"
 #include "store.h"
 #include "walk.h"
+#if NVIDIA
+#include "ptx.h"
+#endif
+
+// What counts along a row. One that needs more than an int is streamed.
+#if STREAMS
+typedef long Count;
+#else
+typedef int Count;
+#endif
 
 #define Piece VECTOR(T, PIECE)
 #if SERIAL
@@ -39,19 +47,26 @@ typedef union {
 #endif
 typedef StoredPiece __attribute__((aligned(WIDTH(U) / 8 * (SERIAL ? 1 : PIECE)))) InMemory;
 
-// One array's part in a row. Its data is null if there is no such array.
+// A lane's part in one array's row. Its data is null if there is no such array.
 typedef struct {
   global const U* data;
-  Column step;
+  Count apart;  // a step along the row, times the lanes
 } Line;
 
+// A row as one lane sees it. The lane holds a segment of its own elements at a time. It numbers
+// those from zero, and knows a piece by its first.
 typedef struct {
   Line x, residual, gain, bias;
   global U* out;
-  Column length;
+  Count own;    // the lane's elements
+  Count most;   // that any lane has
+  Count start;  // of the segment, among those
+  int count;    // in the segment
   int lanes, lane;
   bool in_vectors;
-  T number;  // the scale, or epsilon
+  T pivot;     // the row's first element, with its residual
+  T fraction;  // one over the row's length
+  T number;    // the scale, or epsilon
 } Row;
 
 // The walk leads from one row of x and of the residual to the next. The steps are those along a row
@@ -65,39 +80,48 @@ typedef struct {
   rows, length, lanes, in_vectors, number, out, x, residual, gain, bias, gain_offset, bias_offset, \
       steps, sizes, strides_0, strides_1, offset_0, offset_1, rank
 
-INLINE Line line_at(global const U* array, long offset, long step) {
-  const Line line = {array ? array + offset : array, step};
-  return line;
+INLINE int log2_of(int power) { return 31 - clz(power); }
+
+INLINE void find_line(Line* line, const Row* row, global const U* array, long offset, Count step) {
+  const int column = row->lane * (row->in_vectors ? PIECE : 1);
+  if (row->in_vectors) step = 1;
+  line->data = array ? array + offset + column * step : array;
+  line->apart = step * row->lanes;
 }
 
-// Declares the row with an index, in a function that has PARAMETERS.
-#define DECLARE_ROW(row, index)                                \
-  const Walk walk = WALK;                                      \
-  const Place at = seek(&walk, walk.start, 0, rank, index);    \
-  const Row row = {{x + at.of[0], steps.x},                    \
-                   line_at(residual, at.of[1], steps.y),       \
-                   line_at(gain, gain_offset, steps.z),        \
-                   line_at(bias, bias_offset, steps.w),        \
-                   out + (index)*length,                       \
-                   length,                                     \
-                   SERIAL ? 1 : lanes,                         \
-                   SERIAL ? 0 : get_local_id(0) & (lanes - 1), \
-                   in_vectors,                                 \
-                   number}
+INLINE void find_row(Row* row, long index, PARAMETERS) {
+  const Walk walk = WALK;
+  const Place at = seek(&walk, walk.start, 0, rank, index);
+  row->lanes = STREAMS ? GROUP_ITEMS : lanes;
+  row->lane = get_local_id(0) & (row->lanes - 1);
+  row->in_vectors = in_vectors;
+  find_line(&row->x, row, x, at.of[0], steps.x);
+  find_line(&row->residual, row, residual, at.of[1], steps.y);
+  find_line(&row->gain, row, gain, gain_offset, steps.z);
+  find_line(&row->bias, row, bias, bias_offset, steps.w);
 
-// A piece is known by the column of its first element. These give a lane's first piece, the columns
-// to its next, and those between a piece's elements.
-INLINE int first_piece(const Row* row) { return row->lane * (row->in_vectors ? PIECE : 1); }
-INLINE int between_pieces(const Row* row) { return row->lanes * PIECE; }
-INLINE int between_elements(const Row* row) { return row->in_vectors ? 1 : row->lanes; }
+  // The lanes take turns at elements, or at whole vectors.
+  const int turn = in_vectors && !SERIAL ? PIECE : 1;
+  const Count turns = (Count)((ulong)length / turn);
+  row->out = out + index * length + row->lane * turn;
+  row->own = ((turns - row->lane + row->lanes - 1) >> log2_of(row->lanes)) * turn;
+  row->most = ((turns + row->lanes - 1) >> log2_of(row->lanes)) * turn;
+  row->pivot = READ(U, x, at.of[0]) + (residual ? READ(U, residual, at.of[1]) : 0);
+  row->fraction = 1 / (T)(Count)length;
+  row->number = number;
+}
 
 // Whether a piece that exists is a whole vector. Only a CPU has rows that end inside one.
-INLINE bool is_vector(const Row* row, Column piece) {
-  return row->in_vectors && (!SERIAL || piece + PIECE <= row->length);
+INLINE bool is_vector(const Row* row, int piece) {
+  return row->in_vectors && (!SERIAL || piece + PIECE <= row->count);
 }
 
+// NVIDIA's vload_half8 would split the load, and take the halves apart with further instructions.
 INLINE Piece widened(StoredPiece stored) {
-#if IS_HALF(U)
+#if IS_HALF(U) && NVIDIA
+  return (Piece)(two_floats(stored.x), two_floats(stored.y), two_floats(stored.z),
+                 two_floats(stored.w));
+#elif IS_HALF(U)
   return VECTOR(vload_half, PIECE)(0, (const half*)&stored);
 #else
   return stored;
@@ -114,40 +138,41 @@ INLINE StoredPiece narrowed(Piece values) {
 #endif
 }
 
-// What lies past the row's end repeats its end. So a GPU needs no branch here, and can have the
-// loads of all its pieces in flight.
-INLINE Piece load_piece(const Row* row, Line line, Column piece) {
+// Elements that do not exist are zeros. Only the load itself has a condition, so a GPU needs no
+// branch, and can have the loads of all its pieces in flight.
+INLINE Piece load_piece(const Row* row, Line line, int piece) {
+  global const U* from = line.data + (row->start + piece) * line.apart;
   if (is_vector(row, piece)) {
-    return widened(
-        *(global const InMemory*)(line.data + (SERIAL ? piece : min(piece, row->length - PIECE))));
+    return widened(SERIAL || piece < row->count ? *(global const InMemory*)from : (StoredPiece)0);
   }
   Elements loaded;
   FOR_ELEMENTS(i) {
-    const Column column = min(piece + i * between_elements(row), row->length - 1);
-    loaded.each[i] = READ(U, line.data, column * line.step);
+    loaded.each[i] = piece + i < row->count ? READ(U, from, 0) : 0;
+    from += line.apart;
   }
   return loaded.whole;
 }
 
-// The piece must start in the row.
-INLINE void store_piece(const Row* row, Column piece, Piece values) {
+// The piece's first element must exist.
+INLINE void store_piece(const Row* row, int piece, Piece values) {
+  global U* to = row->out + (row->start + piece) * row->lanes;
   if (is_vector(row, piece)) {
-    *(global InMemory*)(row->out + piece) = narrowed(values);
+    *(global InMemory*)to = narrowed(values);
     return;
   }
   const Elements stored = {values};
   FOR_ELEMENTS(i) {
-    const Column column = piece + i * between_elements(row);
-    if (column < row->length) store(row->out, column, stored.each[i]);
+    if (piece + i < row->count) store(to, 0, stored.each[i]);
+    to += row->lanes;
   }
 }
 
-// The values of such a piece, with a filler in place of those that lie past the row's end.
-INLINE Piece only_existing(const Row* row, Column piece, Piece values, T filler) {
+// The values of such a piece, with a filler in place of those that do not exist.
+INLINE Piece only_existing(const Row* row, int piece, Piece values, T filler) {
   if (is_vector(row, piece)) return values;
   Elements kept = {values};
   FOR_ELEMENTS(i) {
-    if (piece + i * between_elements(row) >= row->length) kept.each[i] = filler;
+    if (piece + i >= row->count) kept.each[i] = filler;
   }
   return kept.whole;
 }

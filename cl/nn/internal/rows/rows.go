@@ -63,7 +63,7 @@ func serially(c *engine.Call, w *work) {
 	}
 	args, _ := w.arguments(c, 1)
 	groups := min(w.rows, engine.CeilDiv(w.out.Len(), c.Run()), engine.MaxSerialItems)
-	c.Launch(c.Build(menuOf(c.Target, w.kind()).streamed).Kernel("normalise"), groups, args...)
+	c.Launch(c.Build(menuOf(c.Target, w.kind()).streamed).Kernel("normalise_rows"), groups, args...)
 }
 
 func inGroups(c *engine.Call, w *work) {
@@ -86,19 +86,22 @@ func inGroups(c *engine.Call, w *work) {
 	c.Launch(c.Build(*program).Kernel(name), engine.CeilDiv(w.rows*lanes, items), args...)
 }
 
-// lanesToHold is how many work-items it takes to hold a row. With fewer than read a line of the cache at
-// once, each would come back for the rest of it.
+// lanesToHold is how many work-items share a row in their registers. A short row gets more than it needs,
+// so that they read a good part of a line of the cache at once. Halves would leave too many idle.
 func (w *work) lanesToHold(t engine.Target) int {
-	const cacheLine = 128
-	piece := pieceOf(t, w.X.Type)
-	forALine := min(engine.CeilDiv(w.length, piece), cacheLine/(piece*w.X.Type.Size()))
-	return engine.PowerOfTwoFrom(max(engine.CeilDiv(w.length*w.X.Type.Arithmetic().Size(), heldBytes), forALine))
+	fewest := 8
+	if w.X.Type == dtype.Float16 {
+		fewest = 4
+	}
+	pieces := engine.CeilDiv(w.length, pieceOf(t, w.X.Type))
+	needed := engine.CeilDiv(w.length*w.X.Type.Arithmetic().Size(), heldBytes)
+	return engine.PowerOfTwoFrom(max(needed, min(pieces, fewest)))
 }
 
 // hasShortSteps reports whether an int can reach all of a row in each view.
 func (w *work) hasShortSteps() bool {
 	for _, v := range [...]*engine.View{&w.X, &w.Residual, &w.Gain, &w.Bias} {
-		if step := stepOf(v); max(step, -step) > engine.ShortWalkLimit/w.length {
+		if step := stepOf(v); max(step, -step) > engine.ShortWalkLimit/max(w.length, wideItems) {
 			return false
 		}
 	}
