@@ -21,10 +21,11 @@ func input(c *engine.Call, name string, a any) engine.View {
 	return v
 }
 
-// rowsOf is input for an array whose last axis is its rows. It also returns their length.
-func rowsOf(c *engine.Call, name string, a any) (v engine.View, length int) {
-	v = input(c, name, a)
-	if !c.OK() || !c.Require(v.Rank() > 0, array.ErrShape, "%s is a single value, and needs an axis", name) {
+// rowsOf is input for the parameter x, whose rows lie along its last axis. It also returns their length.
+func rowsOf(c *engine.Call, x any) (v engine.View, length int) {
+	v = input(c, "x", x)
+	if v.Rank() == 0 {
+		c.Refuse(array.ErrShape, "x is a single value, and needs an axis")
 		return v, 0
 	}
 	return v, v.Shape[v.Rank()-1]

@@ -16,7 +16,7 @@ import (
 func Linear[T array.Float](s *array.Scope, x, weight, bias *array.Array[T], opts ...Option) *array.Array[T] {
 	c := begin(s, "linear")
 	defer c.End()
-	in, inputs := rowsOf(c, "x", x)
+	in, inputs := rowsOf(c, x)
 	w := input(c, "weight", weight)
 	if w.Rank() != 2 || w.Shape[1] != inputs {
 		c.Refuse(array.ErrShape, "x is %v, so weight must be outputs × %d, and is %v", in.Shape, inputs, w.Shape)
@@ -54,13 +54,15 @@ func finishing(p *matmul.Product, hasBias bool, activation string) (f engine.For
 	if len(p.Args) == 0 && activation == "" {
 		return f
 	}
-	sum, residual := "p0", "p1"
-	if hasBias {
-		sum, residual = "p0 + p1", "p2"
-	}
-	f.Builtin = activation + "(" + sum + ")"
-	if len(p.Args) > engine.Bit(hasBias) {
-		f.Builtin += " + " + residual
+	switch {
+	case len(p.Args) == 2:
+		f.Builtin = activation + "(p0 + p1) + p2"
+	case hasBias:
+		f.Builtin = activation + "(p0 + p1)"
+	case len(p.Args) == 1:
+		f.Builtin = activation + "(p0) + p1"
+	default:
+		f.Builtin = activation + "(p0)"
 	}
 	f.Params[0] = p.Out.Type.Arithmetic()
 	for i := range p.Args {

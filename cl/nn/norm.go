@@ -23,7 +23,7 @@ func RMSNorm[T array.Float](s *array.Scope, x, gain *array.Array[T], epsilon flo
 func norm[T array.Float](s *array.Scope, name string, op rows.Operation, x, gain, bias *array.Array[T], epsilon float64, opts []Option) *array.Array[T] {
 	c := begin(s, name)
 	defer c.End()
-	v, length := rowsOf(c, "x", x)
+	v, length := rowsOf(c, x)
 	job := rows.Job{Operation: op, X: v, Number: epsilon}
 	job.Gain = optionalVector(c, "gain", gain, length)
 	job.Bias = optionalVector(c, "bias", bias, length)

@@ -20,7 +20,7 @@ func LogSoftmax[T array.Float](s *array.Scope, x *array.Array[T], opts ...Option
 func softmax[T array.Float](s *array.Scope, name string, op rows.Operation, x *array.Array[T], opts []Option) *array.Array[T] {
 	c := begin(s, name)
 	defer c.End()
-	scores, _ := rowsOf(c, "x", x)
+	scores, _ := rowsOf(c, x)
 	o := readOptions(c, opts, optScale)
 	return result[T](c, rows.Normalise(c, rows.Job{Operation: op, X: scores, Number: o.scale}))
 }

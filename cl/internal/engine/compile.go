@@ -218,7 +218,7 @@ func (e *Engine) compileOnDevice(p Program, t Target) (Kernels, error) {
 		err = e.Aside(context.Background(), "prime", kernels.prime)
 	}
 	if err == nil && p.Prober != nil {
-		err = e.Aside(context.Background(), "probe", func(c *Call) { p.Prober.Probe(c, kernels) })
+		err = e.Aside(context.Background(), "probe", func(c *Call) { p.Prober.Probe(c, p, kernels) })
 	}
 	if err != nil {
 		kernels.release()

@@ -66,7 +66,7 @@ type Program struct {
 // A Prober tries a program's kernels on the device. It must be comparable. It reports a wrong result
 // as ErrWrongResult, which the engine remembers.
 type Prober interface {
-	Probe(*Call, Kernels)
+	Probe(*Call, Program, Kernels)
 }
 
 // ErrWrongResult is a program that builds, and then fails its probe.

@@ -134,3 +134,11 @@ func Bit(b bool) int {
 	}
 	return 0
 }
+
+// Long8 is up to eight numbers as a kernel takes a long8.
+func Long8(numbers ...int) (vector [8]int64) {
+	for i, n := range numbers {
+		vector[i] = int64(n)
+	}
+	return vector
+}

@@ -240,3 +240,6 @@ func TestBadViewsNameTheirValues(t *testing.T) {
 		}
 	}
 }
+
+// without is a copy of values that lacks one of them.
+func without(values []int, i int) []int { return slices.Concat(values[:i], values[i+1:]) }

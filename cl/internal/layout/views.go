@@ -9,8 +9,15 @@ func with(values []int, i, value int) []int {
 	return values
 }
 
-// without is a copy of values that lacks one of them.
-func without(values []int, i int) []int { return slices.Concat(values[:i], values[i+1:]) }
+// ofAxes is the layout whose axis i is l's axis old(i). Its shape and strides are one allocation.
+func (l Layout) ofAxes(offset, rank int, old func(i int) int) Layout {
+	room := make([]int, 2*rank)
+	shape, strides := room[:rank:rank], room[rank:]
+	for i := range rank {
+		shape[i], strides[i] = l.Shape[old(i)], l.Stride(old(i))
+	}
+	return Strided(offset, shape, strides)
+}
 
 // Slice keeps the positions from start up to but not including end along an axis.
 func (l Layout) Slice(axis, start, end int) (Layout, error) {
@@ -54,25 +61,29 @@ func (l Layout) Index(axis, i int) (Layout, error) {
 	if i < 0 || i >= l.Shape[axis] {
 		return Layout{}, refuse(ErrIndex, "%d is out of range for axis %d of %v; positions count from 0", i, axis, l.Shape)
 	}
-	return Strided(l.Offset+i*l.Stride(axis), without(l.Shape, axis), without(l.Strides(), axis)), nil
+	skipping := func(kept int) int {
+		if kept < axis {
+			return kept
+		}
+		return kept + 1
+	}
+	return l.ofAxes(l.Offset+i*l.Stride(axis), l.Rank()-1, skipping), nil
 }
 
 // Permute makes the old axis axes[i] the new axis i.
 func (l Layout) Permute(axes []int) (Layout, error) {
-	seen, shape, strides := make([]int, 0, 8), make([]int, 0, l.Rank()), make([]int, 0, l.Rank())
+	seen := make([]int, 0, 8)
 	for _, given := range axes {
 		axis, err := l.Axis(given)
 		if err != nil || slices.Contains(seen, axis) {
 			break
 		}
 		seen = append(seen, axis)
-		shape = append(shape, l.Shape[axis])
-		strides = append(strides, l.Stride(axis))
 	}
 	if len(seen) != l.Rank() || len(axes) != l.Rank() {
 		return Layout{}, refuse(ErrShape, "%v does not name each axis of %v once", slices.Clone(axes), l.Shape)
 	}
-	return Strided(l.Offset, shape, strides), nil
+	return l.ofAxes(l.Offset, l.Rank(), func(i int) int { return seen[i] }), nil
 }
 
 // Transpose swaps the last two axes, if there are two.
@@ -81,10 +92,12 @@ func (l Layout) Transpose() Layout {
 	if last < 1 {
 		return l
 	}
-	shape, strides := slices.Clone(l.Shape), l.Strides()
-	shape[last-1], shape[last] = shape[last], shape[last-1]
-	strides[last-1], strides[last] = strides[last], strides[last-1]
-	return Strided(l.Offset, shape, strides)
+	return l.ofAxes(l.Offset, l.Rank(), func(i int) int {
+		if i < last-1 {
+			return i
+		}
+		return 2*last - 1 - i
+	})
 }
 
 // NewAxis adds an axis of size 1, which has this number in the result.

@@ -42,31 +42,30 @@ func Convert(c *engine.Call, t dtype.Type, v engine.View) engine.View {
 // Copy is a new, dense array with v's elements.
 func Copy(c *engine.Call, v engine.View) engine.View { return Convert(c, v.Type, v) }
 
-// A copyJob replaces a view with a copy if that is needed, which depends on sizes and offsets.
-type copyJob struct {
-	v      engine.View
-	needed bool
-}
-
-var copying = engine.Algorithm[dtype.Type, *copyJob]{Name: "copy", Strategies: []engine.Strategy[dtype.Type, *copyJob]{
+// The job of copying is a view to replace with a copy, or nil. Which it is depends on sizes and offsets.
+var copying = engine.Algorithm[dtype.Type, *engine.View]{Name: "copy", Strategies: []engine.Strategy[dtype.Type, *engine.View]{
 	{
 		Name:     "in place",
-		Suits:    func(_ engine.Target, j *copyJob) bool { return !j.needed },
+		Suits:    func(_ engine.Target, v *engine.View) bool { return v == nil },
 		Programs: func(engine.Target, dtype.Type) []engine.Program { return nil },
-		Run:      func(*engine.Call, *copyJob) {},
+		Run:      func(*engine.Call, *engine.View) {},
 	},
 	{
 		Name:     "copying",
 		Programs: func(_ engine.Target, t dtype.Type) []engine.Program { return []engine.Program{CopyProgram(t)} },
-		Run:      func(c *engine.Call, j *copyJob) { j.v = Copy(c, j.v) },
+		Run:      func(c *engine.Call, v *engine.View) { *v = Copy(c, *v) },
 	},
 }}
 
 // CopyIf returns a dense copy of v if that is needed, and else v.
 func CopyIf(c *engine.Call, needed bool, v engine.View) engine.View {
-	j := &copyJob{v, needed}
-	copying.Run(c, v.Type, j)
-	return j.v
+	if !needed {
+		copying.Run(c, v.Type, nil)
+		return v
+	}
+	copied := v
+	copying.Run(c, v.Type, &copied)
+	return copied
 }
 
 // Apart returns v, or a copy if writing to dst could change it.
@@ -82,6 +81,9 @@ func Pack(c *engine.Call, v engine.View) engine.View { return CopyIf(c, !v.IsPac
 
 // Reshape returns v in another shape of its length: a view of it, or else of a copy.
 func Reshape(c *engine.Call, v engine.View, shape ...int) engine.View {
+	if v.IsDense() {
+		return CopyIf(c, false, v).As(shape...)
+	}
 	l, err := v.Reshape(shape)
 	v = CopyIf(c, err != nil, v)
 	if err != nil {

@@ -54,7 +54,8 @@ func knowProduct(scale int32) knownProduct {
 }
 
 // Probe tries each way of loading that the kernel has.
-func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
+func (t *tiling) Probe(c *engine.Call, program engine.Program, kernels engine.Kernels) {
+	p := prober{t.of, program.U, program.Formula, t}
 	p.try(c, kernels["multiply_tiles"], false)
 	if p.tiling.source == wgmmaSource && p.precision != Split {
 		p.try(c, kernels["multiply_tiles"], true)

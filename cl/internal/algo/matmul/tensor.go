@@ -42,7 +42,7 @@ func suitsTensorCores(t engine.Target, g *gemm) bool {
 // tensorProgram is the program of a tiling of tensor.cl or of wgmma.cl.
 func (k *kind) tensorProgram(t *tiling) engine.Program {
 	p := k.program(t.source, t.macros)
-	p.Optional, p.Hopper, p.Prober = true, t.source == wgmmaSource, prober{k.form, k.stored, k.then, t}
+	p.Optional, p.Hopper, p.Prober = true, t.source == wgmmaSource, t
 	return p
 }
 

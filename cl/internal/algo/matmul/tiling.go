@@ -10,6 +10,7 @@ import (
 // A tiling is a program whose kernel multiply_tiles makes rows × columns sums in each task.
 type tiling struct {
 	source        *engine.Source
+	of            form // the products that it is for
 	macros        string
 	rows, columns int
 	turned        bool // it makes the transpose of the result, so a and b change places
@@ -20,7 +21,7 @@ type tiling struct {
 func (f form) tiling(source *engine.Source, rows, columns, band int, macros string, cost cost) tiling {
 	macros = fmt.Sprintf("ELEMENT=%s NO_FORMULA=%t A_ALONG=%t B_ALONG=%t ROWS=%d COLUMNS=%d BAND=%d %s",
 		f.t.C(), f.plain, f.aAlong, f.bAlong, rows, columns, band, macros)
-	return tiling{source: source, macros: macros, rows: rows, columns: columns, cost: cost}
+	return tiling{source: source, of: f, macros: macros, rows: rows, columns: columns, cost: cost}
 }
 
 // turned is the form of the product's transpose.

@@ -36,7 +36,7 @@ func (f form) turnsForWgmma() bool { return f.precision == TF32 && f.aAlong && !
 
 // wgmma is a tiling of wgmma.cl.
 func (f form) wgmma(rows, columns, team int, cost cost) tiling {
-	turns := f.turnsForWgmma()
+	given, turns := f, f.turnsForWgmma()
 	if turns {
 		f = f.turned()
 	}
@@ -45,7 +45,7 @@ func (f form) wgmma(rows, columns, team int, cost cost) tiling {
 	slabs := 1 + engine.Bit(f.t == dtype.Float16 && rows+columns <= 128)
 	macros := fmt.Sprintf("TEAM=%d STAGE_SLABS=%d SPLIT=%t TURNED=%t", team, slabs, f.precision == Split, turns)
 	t := f.tiling(wgmmaSource, rows, columns, 8, macros, cost)
-	t.turned = turns
+	t.of, t.turned = given, turns
 	return t
 }
 

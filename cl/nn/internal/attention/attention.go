@@ -102,14 +102,12 @@ func (j *Job) arguments(c *engine.Call, m method) []any {
 	if m.T == dtype.Float32 {
 		factor = float32(j.Scale * math.Log2E)
 	}
-	args := append(make([]any, 0, 22), j.tasks(m), q[headAxis], q[headAxis]/k[headAxis], q[lengthAxis], k[lengthAxis],
-		q[depthAxis], j.V.Shape[depthAxis], engine.Bit(j.Causal), factor,
-		j.Q.Mem, layoutOf(&j.Q), j.K.Mem, layoutOf(&j.K), j.V.Mem, layoutOf(&j.V), j.out.Mem)
-	lengths := &j.KeyLengths
-	if lengths.Block == nil {
-		return append(args, nil, 0, 0, nil, 0)
+	sizes := engine.Long8(q[headAxis], q[lengthAxis], k[lengthAxis], q[depthAxis], j.V.Shape[depthAxis], q[headAxis]/k[headAxis], engine.Bit(j.Causal))
+	args := append(make([]any, 0, 16), j.tasks(m), sizes, factor, j.Q.Mem, layoutOf(&j.Q), j.K.Mem, layoutOf(&j.K),
+		j.V.Mem, layoutOf(&j.V), j.out.Mem, j.KeyLengths.Argument(), layoutOf(&j.KeyLengths))
+	if j.KeyLengths.Block == nil {
+		return append(args, nil, 0)
 	}
-	args = append(args, lengths.Mem, lengths.Offset, lengths.Stride(0))
 	return append(args, c.Faults("KeyLengths has %[1]d at %[2]d, and there are %[3]d keys")...)
 }
 
@@ -117,6 +115,6 @@ func layoutOf(v *engine.View) (l [8]int64) {
 	for axis := range v.Shape {
 		l[axis] = int64(v.Stride(axis))
 	}
-	l[v.Rank()] = int64(v.Offset)
+	l[depthAxis+1] = int64(v.Offset)
 	return l
 }

@@ -9,16 +9,16 @@
 #include "fault.h"
 #include "power_of_two.h"
 
-// A layout is the strides of batch, head, length and depth, and then the offset. shared is how many
-// heads of q use one of k. factor is the scale times log2(e). lengths may be null.
-#define PARAMETERS                                                                                \
-  long tasks, int heads, int shared, int queries, int keys, int depth, int value_depth,           \
-      int causal, T factor, global const U *q, long8 q_layout, global const U *k, long8 k_layout, \
-      global const U *v, long8 v_layout, global U *out, global const int *lengths,                \
-      long lengths_offset, long lengths_step, FAULT_PARAMETERS
-#define ARGUMENTS                                                                          \
-  tasks, heads, shared, queries, keys, depth, value_depth, causal, factor, q, q_layout, k, \
-      k_layout, v, v_layout, out, lengths, lengths_offset, lengths_step, faults, suspect
+// Each argument costs a launch some time, so the numbers come in vectors. find_task names the
+// sizes. A layout is the strides of batch, head, length and depth, and then the offset. factor is
+// the scale times log2(e). lengths may be null.
+#define PARAMETERS                                                                                 \
+  long tasks, long8 sizes, T factor, global const U *q, long8 q_layout, global const U *k,         \
+      long8 k_layout, global const U *v, long8 v_layout, global U *out, global const int *lengths, \
+      long8 lengths_layout, FAULT_PARAMETERS
+#define ARGUMENTS                                                                            \
+  tasks, sizes, factor, q, q_layout, k, k_layout, v, v_layout, out, lengths, lengths_layout, \
+      faults, suspect
 
 // The largest score starts as this. It is finite, so that a hidden key's score of -∞ less it is no
 // NaN.
@@ -52,13 +52,17 @@ INLINE Matrix matrix_at(global const U* data, long8 layout, long batch, int head
 // A head's tasks follow each other, so that they find its keys in the cache. The last queries come
 // first, since they have the most work if attention is causal.
 INLINE void find_task(Task* task, ulong number, PARAMETERS) {
+  const int heads = sizes.s0, queries = sizes.s1, keys = sizes.s2, depth = sizes.s3,
+            value_depth = sizes.s4;
+  const int shared = sizes.s5;  // the heads of q that use one of k
+  const bool causal = sizes.s6;
   const uint blocks = (uint)(queries + ROWS - 1) / ROWS;
   const long all_heads = quotient(number, blocks), batch = quotient(all_heads, heads);
   const int top = (blocks - 1 - (int)(number - all_heads * blocks)) * ROWS;
   const int head = all_heads - batch * heads, key_head = shared == 1 ? head : head / shared;
   const int rows = min(queries - top, ROWS);
 
-  int length = lengths ? lengths[lengths_offset + batch * lengths_step] : keys;
+  int length = lengths ? lengths[lengths_layout.s4 + batch * lengths_layout.s0] : keys;
   if (length < 0 || length > keys) {
     if (get_local_id(0) == 0 && head == 0 && top == 0)
       report_fault(faults, suspect, length, batch, keys);

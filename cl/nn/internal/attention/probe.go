@@ -18,7 +18,7 @@ type prober struct{ depth, rows int }
 // The queries reach every warp of a group, and the keys go round any ring of stages.
 const probeQueries, probeKeys, probeScale, probeTolerance = 136, 300, 0.125, 0.01
 
-func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
+func (p prober) Probe(c *engine.Call, program engine.Program, kernels engine.Kernels) {
 	j := &Job{Causal: true, Scale: probeScale}
 	var q, k, v []float64
 	j.Q, q = p.operand(c, probeQueries, 251)
@@ -31,8 +31,10 @@ func (p prober) Probe(c *engine.Call, kernels engine.Kernels) {
 		want = append(want, p.attend(q[row*p.depth:][:p.depth], k[:seen], v)...)
 	}
 
-	m := method{engine.Program{T: dtype.Float32}, p.rows}
-	isNear := func(got float16.Float16, want float64) bool { return math.Abs(float64(got.Float32())-want) <= probeTolerance }
+	m := method{program, p.rows}
+	isNear := func(got float16.Float16, want float64) bool {
+		return math.Abs(float64(got.Float32())-want) <= probeTolerance
+	}
 	for _, kernel := range kernels {
 		got := make([]float16.Float16, len(want))
 		engine.Upload(c, j.out, got) // the memory could still hold the right result

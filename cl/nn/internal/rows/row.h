@@ -69,16 +69,19 @@ typedef struct {
   T number;    // the scale, or epsilon
 } Row;
 
-// The walk leads from one row of x and of the residual to the next. The steps are those along a row
-// of x, the residual, the gain and the bias.
-#define PARAMETERS                                                                               \
-  long rows, long length, int lanes, int in_vectors, T number, global U *out, global const U *x, \
-      global const U *residual, global const U *gain, global const U *bias, long gain_offset,    \
-      long bias_offset, long4 steps, WALK_PARAMETERS
-
-#define ARGUMENTS(in_vectors)                                                                      \
-  rows, length, lanes, in_vectors, number, out, x, residual, gain, bias, gain_offset, bias_offset, \
-      steps, sizes, strides_0, strides_1, offset_0, offset_1, rank
+// Each argument costs a launch some time, so most numbers come in one vector, which these name. The
+// walk leads from one row of x and of the residual to the next.
+#define LENGTH numbers.s0
+#define LANES numbers.s1
+#define GAIN_OFFSET numbers.s2
+#define BIAS_OFFSET numbers.s3
+#define STEPS numbers.hi  // along a row of x, the residual, the gain and the bias
+#define PARAMETERS                                                                                \
+  long rows, long8 numbers, T number, global U *out, global const U *x, global const U *residual, \
+      global const U *gain, global const U *bias, WALK_PARAMETERS
+#define ARGUMENTS                                                                             \
+  rows, numbers, number, out, x, residual, gain, bias, sizes, strides_0, strides_1, offset_0, \
+      offset_1, rank
 
 INLINE int log2_of(int power) { return 31 - clz(power); }
 
@@ -89,25 +92,25 @@ INLINE void find_line(Line* line, const Row* row, global const U* array, long of
   line->apart = step * row->lanes;
 }
 
-INLINE void find_row(Row* row, long index, PARAMETERS) {
+INLINE void find_row(Row* row, long index, bool in_vectors, PARAMETERS) {
   const Walk walk = WALK;
   const Place at = seek(&walk, walk.start, 0, rank, index);
-  row->lanes = STREAMS ? GROUP_ITEMS : lanes;
+  row->lanes = STREAMS ? GROUP_ITEMS : (int)LANES;
   row->lane = get_local_id(0) & (row->lanes - 1);
   row->in_vectors = in_vectors;
-  find_line(&row->x, row, x, at.of[0], steps.x);
-  find_line(&row->residual, row, residual, at.of[1], steps.y);
-  find_line(&row->gain, row, gain, gain_offset, steps.z);
-  find_line(&row->bias, row, bias, bias_offset, steps.w);
+  find_line(&row->x, row, x, at.of[0], STEPS.x);
+  find_line(&row->residual, row, residual, at.of[1], STEPS.y);
+  find_line(&row->gain, row, gain, GAIN_OFFSET, STEPS.z);
+  find_line(&row->bias, row, bias, BIAS_OFFSET, STEPS.w);
 
   // The lanes take turns at elements, or at whole vectors.
   const int turn = in_vectors && !SERIAL ? PIECE : 1;
-  const Count turns = (Count)((ulong)length / turn);
-  row->out = out + index * length + row->lane * turn;
+  const Count turns = (Count)((ulong)LENGTH / turn);
+  row->out = out + index * LENGTH + row->lane * turn;
   row->own = ((turns - row->lane + row->lanes - 1) >> log2_of(row->lanes)) * turn;
   row->most = ((turns + row->lanes - 1) >> log2_of(row->lanes)) * turn;
   row->pivot = READ(U, x, at.of[0]) + (residual ? READ(U, residual, at.of[1]) : 0);
-  row->fraction = 1 / (T)(Count)length;
+  row->fraction = 1 / (T)(Count)LENGTH;
   row->number = number;
 }
 

@@ -91,31 +91,31 @@ INLINE void normalise(Row* row, local T2* room, bool writes) {
 
 #if SERIAL
 // Each group takes some consecutive rows.
-LONE_GROUP(ITEMS) normalise_rows(PARAMETERS) {
+LONE_GROUP(ITEMS) normalise_rows(PARAMETERS, int in_vectors) {
   const long group = get_group_id(0), groups = get_num_groups(0), end = rows * (group + 1) / groups;
   PLAIN_LOOP for (long index = rows * group / groups; index < end; index++) {
     Row row;
-    find_row(&row, index, ARGUMENTS(in_vectors));
+    find_row(&row, index, in_vectors, ARGUMENTS);
     normalise(&row, 0, true);
   }
 }
 #else
 // Lanes that have no row repeat the last one, since all must come to the barriers.
-INLINE void normalise_own_row(local T2* room, PARAMETERS) {
-  const long index = ((long)get_group_id(0) * GROUP_ITEMS + get_local_id(0)) >> log2_of(lanes);
+INLINE void normalise_own_row(local T2* room, bool in_vectors, PARAMETERS) {
+  const long index = ((long)get_group_id(0) * GROUP_ITEMS + get_local_id(0)) >> log2_of(LANES);
   Row row;
-  find_row(&row, min(index, rows - 1), ARGUMENTS(in_vectors));
+  find_row(&row, min(index, rows - 1), in_vectors, ARGUMENTS);
   normalise(&row, room, index < rows);
 }
 
 // Each way that rows can lie has a kernel, which needs only its own registers.
 GROUP(GROUP_ITEMS) by_vectors(PARAMETERS) {
   local T2 room[ROOM_OF_LANES];
-  normalise_own_row(room, ARGUMENTS(true));
+  normalise_own_row(room, true, ARGUMENTS);
 }
 
 GROUP(GROUP_ITEMS) by_elements(PARAMETERS) {
   local T2 room[ROOM_OF_LANES];
-  normalise_own_row(room, ARGUMENTS(false));
+  normalise_own_row(room, false, ARGUMENTS);
 }
 #endif

@@ -61,9 +61,9 @@ func serially(c *engine.Call, w *work) {
 	if w.out.Len() == 0 {
 		return
 	}
-	args, _ := w.arguments(c, 1)
+	args, inVectors := w.arguments(c, 1)
 	groups := min(w.rows, engine.CeilDiv(w.out.Len(), c.Run()), engine.MaxSerialItems)
-	c.Launch(c.Build(menuOf(c.Target, w.kind()).streamed).Kernel("normalise_rows"), groups, args...)
+	c.Launch(c.Build(menuOf(c.Target, w.kind()).streamed).Kernel("normalise_rows"), groups, append(args, engine.Bit(inVectors))...)
 }
 
 func inGroups(c *engine.Call, w *work) {
@@ -123,20 +123,20 @@ func (w *work) arguments(c *engine.Call, lanes int) (args []any, inVectors bool)
 		residual = w.Residual.Layout
 	}
 	across := engine.AtLeastOne(layout.Merge(layout.Dims(w.X.Layout, residual)[1:]), 2)
-	steps := [4]int64{int64(stepOf(&w.X)), int64(stepOf(&w.Residual)), int64(stepOf(&w.Gain)), int64(stepOf(&w.Bias))}
+	numbers := engine.Long8(w.length, lanes, w.Gain.Offset, w.Bias.Offset, stepOf(&w.X), stepOf(&w.Residual), stepOf(&w.Gain), stepOf(&w.Bias))
 
 	// A CPU reads vectors from any address, and a GPU only whole, aligned ones.
 	distances := w.length | w.X.Offset | residual.Offset | w.Gain.Offset | w.Bias.Offset
 	for _, d := range across {
 		distances |= d.Strides[0] | d.Strides[1]
 	}
-	inVectors = steps == [4]int64{1, 1, 1, 1} && (c.Serial || distances%pieceOf(c.Target, w.X.Type) == 0)
+	inVectors = [4]int64(numbers[4:]) == [4]int64{1, 1, 1, 1} && (c.Serial || distances%pieceOf(c.Target, w.X.Type) == 0)
 
 	var number any = w.Number
 	if w.X.Type != dtype.Float64 {
 		number = float32(w.Number)
 	}
-	args = append(make([]any, 0, 20), w.rows, w.length, lanes, engine.Bit(inVectors), number, w.out.Mem,
-		w.X.Mem, w.Residual.Argument(), w.Gain.Argument(), w.Bias.Argument(), w.Gain.Offset, w.Bias.Offset, steps)
+	args = append(make([]any, 0, 16), w.rows, numbers, number, w.out.Mem,
+		w.X.Mem, w.Residual.Argument(), w.Gain.Argument(), w.Bias.Argument())
 	return c.AppendWalk(args, across, w.X.Layout, residual), inVectors
 }
