@@ -80,6 +80,7 @@ func (f Formula) define(m *macros, result dtype.Type, t Target) error {
 	if t.Serial {
 		f.defineTile(m)
 	}
+	m.define("BUILTIN_FORMULA", f.Builtin != "")
 	if f.Builtin != "" {
 		m.define("FORMULA", "return "+f.Builtin+";")
 		return nil

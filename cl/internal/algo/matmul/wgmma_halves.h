@@ -20,25 +20,23 @@ typedef struct {
   Loaded quads[BLOCK / 16];
 } Bias;
 
-#define READ_PAIR_PLAIN(x, p) \
-  (x)[0] = (p)[0];            \
-  (x)[1] = (p)[1];
-#define READ_PAIR_HALF(x, p)                  \
-  const uint both = *(global const uint*)(p); \
-  (x)[0] = vload_half(0, (const half*)&both); \
-  (x)[1] = vload_half(1, (const half*)&both);
-#define AS_PAIR_ARRAY(name, type, element, view) \
-  PASTE(READ_PAIR_, ACCESS(element))             \
-  (bias.quads[j / 2].name + j % 2 * 2, out->in.name + out->corner.of[view] + column)
-#define AS_PAIR_SCALAR(name, type)
-
-// Columns that do not exist repeat the last ones.
-INLINE Bias load_bias(const Result* out, int left) {
-  Bias bias;
-  EACH_BELOW(j, BLOCK / 8) {
-    const uint column = min(left + 8 * j, out->columns - 8) + get_local_id(0) % 4 * 2;
-    INPUTS(AS_PAIR)
+#define PAIR_PLAIN(element, p, exists) \
+  ((exists) ? (VECTOR(HELD(element), 2))((p)[0], (p)[1]) : (VECTOR(HELD(element), 2))0)
+#define PAIR_HALF(element, p, exists) two_floats((exists) ? *(global const uint*)(p) : 0)
+#define AS_PAIRS_ARRAY(name, type, element, view)                                          \
+  global const STORED(element)* const name = out->in.name + out->corner.of[view] + column; \
+  EACH_BELOW(j, BLOCK / 8) {                                                               \
+    const VECTOR(HELD(element), 2) pair =                                                  \
+        PASTE(PAIR_, ACCESS(element))(element, name + 8 * j, left + 8 * j < out->columns); \
+    bias.quads[j / 2].name[j % 2 * 2] = pair.x;                                            \
+    bias.quads[j / 2].name[j % 2 * 2 + 1] = pair.y;                                        \
   }
+#define AS_PAIRS_SCALAR(name, type)
+
+INLINE Bias load_bias(const Result* out, int left) {
+  const uint column = left + get_local_id(0) % 4 * 2;
+  Bias bias;
+  INPUTS(AS_PAIRS)
   return bias;
 }
 
@@ -69,10 +67,10 @@ INLINE void write_block(const Result* out, const float* sums, const Bias* bias, 
   }
 }
 
-// A formula may be long, so all blocks share its code. Each asks for the bias of the next.
+// A user's formula may be long, so all blocks share its code. Each asks for the bias of the next.
 INLINE void write_halves(const Result* out, const Sums* sums, uint strip, int top) {
   Bias next = load_bias(out, 0);
-#if NO_FORMULA
+#if BUILTIN_FORMULA
 #pragma unroll
 #else
 #pragma unroll 1

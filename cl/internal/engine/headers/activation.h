@@ -5,7 +5,14 @@
 #include "power_of_two.h"
 
 // NaN stays NaN.
-INLINE T relu(T x) { return x < 0 ? 0 : x; }
+INLINE T relu(T x) {
+#if NVIDIA >= 80 && WIDTH(T) == 32
+  asm("max.NaN.f32 %0, %0, 0f00000000;" : "+f"(x));
+  return x;
+#else
+  return x < 0 ? 0 : x;
+#endif
+}
 
 // x / (1 + e^-y)
 INLINE T gated(T x, T y) {

@@ -49,16 +49,18 @@ INLINE Matrix matrix_at(global const U* data, long8 layout, long batch, int head
   return m;
 }
 
-// A head's tasks follow each other, so that they find its keys in the cache. The last queries come
-// first, since they have the most work if attention is causal.
-INLINE void find_task(Task* task, ulong number, PARAMETERS) {
+// A head's tasks follow each other, so that they find its keys in the cache. They run backwards:
+// the last queries have the most work if attention is causal, and the kernel that wrote the last
+// heads has left those in the cache.
+INLINE void find_task(Task* task, ulong turn, PARAMETERS) {
   const int heads = sizes.s0, queries = sizes.s1, keys = sizes.s2, depth = sizes.s3,
             value_depth = sizes.s4;
   const int shared = sizes.s5;  // the heads of q that use one of k
   const bool causal = sizes.s6;
+  const ulong number = tasks - 1 - turn;
   const uint blocks = (uint)(queries + ROWS - 1) / ROWS;
   const long all_heads = quotient(number, blocks), batch = quotient(all_heads, heads);
-  const int top = (blocks - 1 - (int)(number - all_heads * blocks)) * ROWS;
+  const int top = (int)(number - all_heads * blocks) * ROWS;
   const int head = all_heads - batch * heads, key_head = shared == 1 ? head : head / shared;
   const int rows = min(queries - top, ROWS);
 

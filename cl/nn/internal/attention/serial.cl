@@ -139,9 +139,9 @@ LONE_GROUP(ITEMS) attend(PARAMETERS, global T* memory) {
   global TV* const weights = own + MAX_DEPTH * VECTORS;
   global TV* const sums = weights + KEYS * VECTORS;
   const Scratch scratch = {own, weights, sums, (global T*)(sums + MAX_DEPTH * VECTORS)};
-  FOR_EACH(number, tasks) {
+  FOR_EACH(turn, tasks) {
     Task task;
-    find_task(&task, number, ARGUMENTS);
+    find_task(&task, turn, ARGUMENTS);
     attend_to_keys(&task, &scratch, factor);
   }
 }

@@ -73,6 +73,24 @@ INLINE T2 find_scaling(Row* row, Piece* held, local T2* room, T centre) {
   return scaling_of(row, across_lanes(row, room, totals, false));
 }
 
+// A GPU waits for the gain and the bias of all its floats at once. Halves come in fewer pieces, and
+// take more instructions, so it pays to pass over those that do not exist.
+INLINE void finish_segment(const Row* row, Piece* held, T2 scaling) {
+#if SERIAL || IS_HALF(U)
+  FOR_EXISTING(i) {
+    Piece values = scaled(row, held[i], scaling);
+    if (USES(row->gain)) values *= load_piece(row, row->gain, i * PIECE);
+    if (USES(row->bias)) values += load_piece(row, row->bias, i * PIECE);
+    store_piece(row, i * PIECE, values);
+  }
+#else
+  FOR_HELD(i) held[i] = scaled(row, held[i], scaling);
+  if (USES(row->gain)) FOR_HELD(i) held[i] *= load_piece(row, row->gain, i * PIECE);
+  if (USES(row->bias)) FOR_HELD(i) held[i] += load_piece(row, row->bias, i * PIECE);
+  FOR_EXISTING(i) store_piece(row, i * PIECE, held[i]);
+#endif
+}
+
 INLINE void normalise(Row* row, local T2* room, bool writes) {
   Piece held[SEGMENT / PIECE];
   const T centre = HAS_CENTRE ? find_centre(row, held, room) : 0;
@@ -82,10 +100,7 @@ INLINE void normalise(Row* row, local T2* room, bool writes) {
       load_segment(row, held);
       centre_segment(row, held, centre);
     }
-    FOR_HELD(i) held[i] = scaled(row, held[i], scaling);
-    if (USES(row->gain)) FOR_HELD(i) held[i] *= load_piece(row, row->gain, i * PIECE);
-    if (USES(row->bias)) FOR_HELD(i) held[i] += load_piece(row, row->bias, i * PIECE);
-    if (writes) FOR_EXISTING(i) store_piece(row, i * PIECE, held[i]);
+    if (writes) finish_segment(row, held, scaling);
   }
 }
 
@@ -100,9 +115,11 @@ LONE_GROUP(ITEMS) normalise_rows(PARAMETERS, int in_vectors) {
   }
 }
 #else
-// Lanes that have no row repeat the last one, since all must come to the barriers.
+// The last rows go first, since the kernel that wrote them has left those in the cache. Lanes that
+// have no row repeat the last one, since all must come to the barriers.
 INLINE void normalise_own_row(local T2* room, bool in_vectors, PARAMETERS) {
-  const long index = ((long)get_group_id(0) * GROUP_ITEMS + get_local_id(0)) >> log2_of(LANES);
+  const long group = get_num_groups(0) - 1 - get_group_id(0);
+  const long index = (group * GROUP_ITEMS + get_local_id(0)) >> log2_of(LANES);
   Row row;
   find_row(&row, min(index, rows - 1), in_vectors, ARGUMENTS);
   normalise(&row, room, index < rows);
