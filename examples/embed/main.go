@@ -11,6 +11,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -37,7 +38,7 @@ var (
 	halves  = flag.Bool("float16", false, "compute in float16, which is faster on a GPU")
 	output  = flag.String("out", "", "the .npy file to write; the default is the text file's name with .npy")
 	address = flag.String("listen", "127.0.0.1:8080", "the address to listen on")
-	alias   = flag.String("name", "", "what requests call the model; the default is its name, or its folder's")
+	alias   = flag.String("name", "", "refuse requests that name a model other than this; without it, any name gets the one model")
 	timeout = flag.Duration("timeout", time.Minute, "each request's deadline")
 	backlog = flag.Int("backlog", 1024, "the most requests that may wait; fewer do if they would miss the deadline, and the rest get a 503")
 )
@@ -108,11 +109,9 @@ func runService(stopping context.Context) error {
 	if err != nil {
 		return err
 	}
-	name := *alias
-	if name == "" {
-		name = modelName(*source)
-	}
+	name := cmp.Or(*alias, modelName(*source))
 	s := newServer(m, name, newLimits(*timeout, *backlog, perToken), c.Err)
+	s.checksName = *alias != ""
 	log.Printf("%s gives vectors of %d elements; a request may have %d tokens", name, m.Dim(), s.maxTokens)
 
 	// The collector runs whenever the heap has doubled, which for one so small would be some 50 times a

@@ -17,7 +17,8 @@ func TestTheReferenceClientGetsAnswersFromTheRealModel(t *testing.T) {
 	if python == "" {
 		t.Fatal("EMBED_PYTHON is not set; run make test-embed")
 	}
-	child, address := startService(t, "-model", "sentence-transformers/all-MiniLM-L6-v2")
+	const name = "sentence-transformers/all-MiniLM-L6-v2"
+	child, address := startService(t, "-model", name, "-name", name)
 	client := exec.CommandContext(t.Context(), python, "testdata/openai_client.py", "http://"+address+"/v1")
 	printed, err := client.CombinedOutput()
 	t.Logf("%s", printed)

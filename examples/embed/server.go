@@ -17,9 +17,10 @@ import (
 // its tokens. Only the model's pass runs in the batcher; all else is in the request's own goroutine.
 type server struct {
 	*serve.Service[[]int32, []float32]
-	model     model
-	name      string // the model's, in requests and responses
-	maxTokens int    // in one request
+	model      model
+	name       string // the model's, in responses
+	checksName bool   // whether a request may name no other
+	maxTokens  int    // in one request
 }
 
 func newServer(m model, name string, limits serve.Limits, health func() error) *server {
@@ -31,7 +32,7 @@ func newServer(m model, name string, limits serve.Limits, health func() error) *
 		Health:      health,
 		FormatError: formatError,
 	})
-	return &server{service, m, name, maxRequestTokens(m, limits)}
+	return &server{Service: service, model: m, name: name, maxTokens: maxRequestTokens(m, limits)}
 }
 
 // routes replaces the plain text of the mux's own 404 and 405 with errors in OpenAI's form.
@@ -108,7 +109,7 @@ func (s *server) prepare(ctx context.Context, body []byte) (task, error) {
 // checkModel refuses a request for vectors other than this model's. The name of the model's owner may
 // be left out.
 func (s *server) checkModel(r request) error {
-	if r.Model != "" && path.Base(r.Model) != path.Base(s.name) {
+	if s.checksName && r.Model != "" && path.Base(r.Model) != path.Base(s.name) {
 		message := fmt.Sprintf("the model %.100q is not served here; ask for %q", r.Model, s.name)
 		return serve.ClientError{Status: http.StatusNotFound, Err: paramError{"model", "model_not_found", message}}
 	}

@@ -114,10 +114,22 @@ func TestABadBodyIsRefusedWithItsCause(t *testing.T) {
 	check.Equal(t, post(routes, inputOf(2048, "a")).Code, http.StatusOK)
 }
 
+func TestAnotherModelsNameIsRefusedOnlyIfAsked(t *testing.T) {
+	const other = `{"input": "a", "model": "text-embedding-3-small"}`
+	answer := post(start(t, new(fakeModel), roomy), other)
+	check.Equal(t, answer.Code, http.StatusOK)
+	check.Equal(t, strings.Contains(answer.Body.String(), `"model":"owner/fake"`), true)
+
+	s := newServer(new(fakeModel), "owner/fake", roomy, healthy)
+	s.checksName = true
+	go s.Run(t.Context())
+	check.Equal(t, post(s.routes(), `{"input": "a", "model": "fake"}`).Code, http.StatusOK)
+	checkError(t, post(s.routes(), other),
+		`404 invalid_request_error model model_not_found: the model "text-embedding-3-small" is not served here; ask for "owner/fake"`)
+}
+
 func TestOtherErrorsHaveOpenAIsFormToo(t *testing.T) {
 	routes := start(t, new(fakeModel), roomy)
-	checkError(t, post(routes, `{"input": "a", "model": "text-embedding-3-small"}`),
-		`404 invalid_request_error model model_not_found: the model "text-embedding-3-small" is not served here; ask for "owner/fake"`)
 	checkError(t, post(routes, strings.Repeat(" ", maxBodyBytes+1)), "413 invalid_request_error <nil> <nil>: the request exceeds 8388608 bytes")
 	checkError(t, ask(routes, "POST", "/embeddings%ff", "{}"), "404 invalid_request_error <nil> <nil>: there is no /embeddings")
 	checkError(t, ask(routes, "POST", "/healthz", ""), "405 invalid_request_error")

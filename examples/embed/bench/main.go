@@ -32,6 +32,9 @@ var (
 	checkTexts = flag.Bool("check", false, "also compare the vectors of awkward texts with those of sentence-transformers")
 )
 
+// After a model has been loaded, NVIDIA's driver takes some 4 µs more for each launch, for about a second.
+const settling = 2 * time.Second
+
 var ctx = context.Background()
 
 func main() {
@@ -44,6 +47,7 @@ func main() {
 		opts, kind = append(opts, encoder.Float16()), "float16"
 	}
 	model := must(encoder.Load(ctx, engine, *modelName, opts...))
+	time.Sleep(settling)
 
 	fmt.Printf("\n%s in %s on %s, driver %s\n\n", *modelName, kind, q.Device().Name(), q.Device().DriverVersion())
 	fmt.Println("| Texts × tokens | clgo | Launches | Peer | Peer's | Speed ratio | Least cosine | Largest difference |")
