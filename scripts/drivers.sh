@@ -20,7 +20,7 @@ pocl6() { OWN_STRATEGY=1 on pocl6 array cl clgo clgonum compat conform expr inte
 # The two sweeps compile for each fault that they inject, which Rusticl does faster. Vector math is
 # compared with scalar math, which this compiler only makes with its vectorizer off.
 intel() {
-  TIER=2 SHARE_PROGRAMS=1 on intel array matmul "${others[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'
+  TIER=2 SHARE_PROGRAMS=1 on intel array matmul nn "${others[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'
   CL_CONFIG_CPU_VECTORIZER_MODE=1 scripts/with-driver.sh intel $tests/array.test -test.run BitsOfScalarMath
 }
 
@@ -29,6 +29,7 @@ intel() {
 rusticl() (
   export GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128
   OWN_STRATEGY=1 on rusticl array -- -test.short -test.skip 'HundredsOfMathCalls|TilesOfTheMostArrays'
+  OWN_STRATEGY=1 on rusticl nn -- -test.short -test.skip 'Linear|LU|Warm' # conform has a linear layer
   on rusticl matmul "${others[@]}" kmeans
   scripts/with-driver.sh rusticl $tests/embed-encoder.test -test.run EveryStoredType # a whole model
 )

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs every portable kernel of cl/array under Oclgrind, and fails on a race or a stray access.
+# Runs every portable kernel of cl/array and cl/nn under Oclgrind, and fails on a race or a stray access.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/toolchain.sh

@@ -35,14 +35,14 @@ list_shards() {
       END {
         shards = int(NR * jobs / 96) + 1
         if (shards > NR) shards = NR
-        if (name == "matmul" && jobs > 8) shards = NR # each of its tests compiles programs of its own
+        if (name ~ /^(matmul|nn)$/ && jobs > 8) shards = NR # each of its tests compiles programs of its own
         in_parts = name == "conform" && tier == 3 # a family takes minutes, so each job gets a part of all
         if (in_parts) shards = jobs
         for (shard = 0; shard < shards; shard++) {
           pattern = tests[shard]
           for (i = shard + shards; i < NR; i += shards) pattern = pattern "|" tests[i]
           if (in_parts) pattern = ".*"
-          print (name == "conform" && tier > 1 ? 2000 : name ~ /^(array|conform|faults|matmul)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
+          print (name == "conform" && tier > 1 ? 2000 : name ~ /^(array|conform|faults|matmul|nn)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
         }
       }'
   done
@@ -54,8 +54,8 @@ run_shard() {
   read -r _ name shard pattern <<<"${*: -1}"
   log=$logs/$name-${shard%/*}
   source=$(grep "^$name " "$folder/sources" 2>/dev/null) && cd "$folder" && cd "${source#* }"
-  [[ $name != @(array|matmul) ]] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
-  [[ $name != @(array|matmul) ]] || [ -z "${OWN_STRATEGY:-}" ] || set -- -own-strategy "$@"
+  [[ $name != @(array|matmul|nn) ]] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
+  [[ $name != @(array|matmul|nn) ]] || [ -z "${OWN_STRATEGY:-}" ] || set -- -own-strategy "$@"
   [ "$name" != array ] || [ -z "${SHARE_PROGRAMS:-}" ] || set -- -cache "$logs/.programs" "$@"
   [ "$name" != conform ] || set -- -tier "${TIER:-1}" ${FORCED:+-forced} "$@"
   [ "$pattern" != '^(.*)$' ] || set -- -part $((${shard%/*} - 1)) -parts "${shard#*/}" "$@"

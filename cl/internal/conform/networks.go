@@ -10,13 +10,17 @@ import (
 
 // networkChecks are of package nn.
 func networkChecks[T array.Float]() []entry {
+	var strategies []string
+	if typeOf[T]().name == "float16" {
+		strategies = tensorCores
+	}
 	return []entry{
 		{name: "softmax", run: checkSoftmax[T], tier: 1, everyType: true},
 		{name: "log-softmax", run: checkLogSoftmax[T], tier: 2},
 		{name: "layer-norm", run: checkLayerNorm[T], tier: 1, everyType: true},
 		{name: "rms-norm", run: checkRMSNorm[T], tier: 2},
-		{name: "linear", run: checkLinear[T], tier: 1, everyType: true, strategies: tensorCores},
-		{name: "attention", run: checkAttention[T], tier: 1, everyType: true, strategies: tensorCores},
+		{name: "linear", run: checkLinear[T], tier: 1, everyType: true, strategies: strategies},
+		{name: "attention", run: checkAttention[T], tier: 1, everyType: true, strategies: strategies},
 	}
 }
 
