@@ -78,7 +78,7 @@ func sharersOf(t engine.Target, quads, parts int) int {
 // A lineLayout is what matmul.h calls a layout.
 type lineLayout = cl.Vec4[int64]
 
-// arguments is those for PARAMETERS.
+// arguments is those for PACKED_PARAMETERS.
 func (g *gemm) arguments(c *engine.Call, p plan, partial any) []any {
 	views := append(make([]engine.View, 0, 4), g.a.View, g.b.View, g.out)
 	for i := range g.args {
@@ -100,17 +100,19 @@ func (g *gemm) arguments(c *engine.Call, p plan, partial any) []any {
 	}
 	starts := g.findBatch(c, views, layouts)
 
-	var alpha, beta any = g.alpha, g.beta
+	// A complex number lies in memory as a vector of two does.
+	var factors any = complex(g.alpha, g.beta)
 	if g.sum() == dtype.Float32 {
-		alpha, beta = float32(g.alpha), float32(g.beta)
+		factors = complex(float32(g.alpha), float32(g.beta))
 	}
 	m, n := g.sides(p.tiling)
-	args := append(make([]any, 0, 24), p.tasks(), views[0].Mem, layouts[0], views[1].Mem, layouts[1],
-		m, n, g.k, p.parts, p.partDepth, partial, starts, alpha, beta, g.out.Mem)
+	a, b := layouts[0], layouts[1]
+	args := append(make([]any, 0, 16), p.tasks(), views[0].Mem, views[1].Mem, [8]int64{a.X, a.Y, a.Z, a.W, b.X, b.Y, b.Z, b.W},
+		engine.Long8(m, n, g.k, p.parts, p.partDepth), partial, starts, factors, g.out.Mem)
 	for _, l := range layouts[2:] {
 		args = append(args, l)
 	}
-	return engine.AppendInputs(append(args, alpha), g.args) // alpha stands in for the sum
+	return engine.AppendInputs(append(args, 0), g.args) // zero stands in for the sum
 }
 
 // layout describes lines of a length that are contiguous, or else side by side. A single line with a

@@ -17,7 +17,18 @@
       global const long *starts, T alpha, T beta,                                               \
       global U *out EACH_VIEW(LAYOUT_PARAMETER) INPUTS(AS_PARAMETER)
 
-// Passes a kernel's PARAMETERS on to a function that has the same.
+// Each argument costs a launch some time, so a kernel takes those as PACKED_PARAMETERS, and starts
+// with UNPACK_PARAMETERS.
+#define PACKED_PARAMETERS                                                                   \
+  long tasks, global const ELEMENT *a, global const ELEMENT *b, long8 layouts, long8 sizes, \
+      global T *partial, global const long *starts, VECTOR(T, 2) factors,                   \
+      global U *out EACH_VIEW(LAYOUT_PARAMETER) INPUTS(AS_PARAMETER)
+#define UNPACK_PARAMETERS                                                                       \
+  const long4 a_layout = layouts.lo, b_layout = layouts.hi;                                     \
+  const long m = sizes.s0, n = sizes.s1, k = sizes.s2, parts = sizes.s3, part_depth = sizes.s4; \
+  const T alpha = factors.x, beta = factors.y
+
+// Passes PARAMETERS on to a function that has the same.
 #define LAYOUT_ARGUMENT(view) , layout_##view
 #define ARGUMENTS                                                                            \
   tasks, a, a_layout, b, b_layout, m, n, k, parts, part_depth, partial, starts, alpha, beta, \

@@ -21,12 +21,14 @@ INLINE void finish(long task, T4 total, PARAMETERS) {
 }
 
 #if SERIAL
-GROUP(ITEMS) add_parts(PARAMETERS, int sharers) {
+GROUP(ITEMS) add_parts(PACKED_PARAMETERS, int sharers) {
+  UNPACK_PARAMETERS;
   FOR_EACH(task, tasks) finish(task, sum_of_parts(task, 0, 1, m, n, parts, partial), ARGUMENTS);
 }
 #else
 // A power of two of work-items share the parts of each quad.
-GROUP(ITEMS) add_parts(PARAMETERS, int sharers) {
+GROUP(ITEMS) add_parts(PACKED_PARAMETERS, int sharers) {
+  UNPACK_PARAMETERS;
   local T4 shares[ITEMS];
   const int item = get_local_id(0), width = ITEMS / sharers;
   const long task = (long)get_group_id(0) * width + item % width;

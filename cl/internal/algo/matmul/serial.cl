@@ -5,8 +5,9 @@
 
 // A work-item has share elements of the memory: a block of a, then the panels of b, then the sums.
 LONE_GROUP(ITEMS)
-multiply_tiles(PARAMETERS, int rows, int columns, int depth, global T* memory, int panels_start,
-               int sums_start, int share) {
+multiply_tiles(PACKED_PARAMETERS, int rows, int columns, int depth, global T* memory,
+               int panels_start, int sums_start, int share) {
+  UNPACK_PARAMETERS;
   const long worker = get_group_id(0), workers = get_num_groups(0);
   const long first = tasks * worker / workers, end = tasks * (worker + 1) / workers;
   if (first == end) return;

@@ -28,7 +28,8 @@ INLINE Square read_square(const Operand* x, bool along, int step, int depth) {
   return along ? turned : straight;
 }
 
-GROUP(ITEMS) multiply_tiles(PARAMETERS) {
+GROUP(ITEMS) multiply_tiles(PACKED_PARAMETERS) {
+  UNPACK_PARAMETERS;
   FOR_EACH(task, tasks) {
     const TileTask tile = TILE_AT(task);
     T4 sums[ROWS] = {0};

@@ -85,7 +85,8 @@ INLINE void write_patch(const Patch* patch, uint strip, const Result* out, int2 
   }
 }
 
-GROUP(THREADS) multiply_tiles(PARAMETERS) {
+GROUP(THREADS) multiply_tiles(PACKED_PARAMETERS) {
+  UNPACK_PARAMETERS;
   local T4 ring[STAGES * STAGE_BYTES / sizeof(T4)] __attribute__((aligned(BANK_BYTES)));
   const uint warp = get_local_id(0) / WARP, lane = get_local_id(0) % WARP;
   const int2 corner =

@@ -38,7 +38,8 @@ INLINE void accumulate(T sums[ROWS][TEAM_LINES], const TileTask* tile, int first
 
 // The lines of both operands are contiguous. A team walks along TEAM_LINES of b, and then its
 // lanes' sums are added.
-GROUP(ITEMS) multiply_tiles(PARAMETERS) {
+GROUP(ITEMS) multiply_tiles(PACKED_PARAMETERS) {
+  UNPACK_PARAMETERS;
   local T shares[COLUMNS][LANES + 1];
   const TileTask tile = TILE_AT(get_group_id(0));
   const int item = get_local_id(0), lane = item % LANES, first = item / LANES * TEAM_LINES;
@@ -111,7 +112,8 @@ INLINE void accumulate(T4 sums[ROWS], const TileTask* tile, int step, int line, 
 
 // The lines of b are side by side, and a lane takes four. The teams take steps of k in turn, and
 // then their sums are added.
-GROUP(ITEMS) multiply_tiles(PARAMETERS) {
+GROUP(ITEMS) multiply_tiles(PACKED_PARAMETERS) {
+  UNPACK_PARAMETERS;
   local T4 shares[ITEMS];
   const TileTask tile = TILE_AT(get_group_id(0));
   const int item = get_local_id(0), first = item % LANES * 4, count = tile.b.lines - first;

@@ -80,7 +80,8 @@ INLINE void add_slabs(T4 sums[ITEM_QUADS], local T4* memory, TileTask* tile, int
   }
 }
 
-GROUP(ITEMS) multiply_tiles(PARAMETERS) {
+GROUP(ITEMS) multiply_tiles(PACKED_PARAMETERS) {
+  UNPACK_PARAMETERS;
   local T4 memory[2 * BOTH_SLABS > SHARES ? 2 * BOTH_SLABS : SHARES];
   TileTask tile = TILE_AT(get_group_id(0));
   const int2 me = place_in_grid();

@@ -37,7 +37,8 @@ INLINE void multiply_own_tiles(Ring ring, uint me, PARAMETERS, global float* max
 // maxima is null, or gets the largest of each 64 elements of a result that is whole blocks wide.
 // maps is null, or room for those of wgmma_map.h.
 GROUP((1 + MULTIPLIERS) * WARPGROUP)
-multiply_tiles(PARAMETERS, global float* maxima, global uchar* maps) {
+multiply_tiles(PACKED_PARAMETERS, global float* maxima, global uchar* maps) {
+  UNPACK_PARAMETERS;
   DECLARE_SUMS();
   uint memory;
   RESERVE_LOCAL(memory, LOCAL_BYTES);
