@@ -99,6 +99,39 @@ func padded[T array.Float](b bench[T]) {
 	}
 }
 
+// All keys match equally, so each query gets the mean of the values that it sees.
+func TestCausalQueriesGoWithTheLastKeysThatAreNoPadding(t *testing.T) {
+	b := bench[float32]{T: t, s: begin(t)}
+	k, v := b.from(make([]float64, 4), 1, 1, 4, 1), b.from([]float64{0, 6, 12, 18}, 1, 1, 4, 1)
+	for _, c := range []struct {
+		what   string
+		length int32
+		want   []float64
+	}{
+		{"a full cache", 4, []float64{6, 9}},
+		{"a cache with room", 3, []float64{3, 6}},
+		{"a padded prompt", 2, []float64{0, 3, 3, 3}},
+		{"more queries than keys", 4, []float64{0, 3, 6, 9, 9}},
+	} {
+		q := b.from(make([]float64, len(c.want)), 1, 1, -1, 1)
+		b.near(c.what, nn.Attention(b.s, q, k, v, nn.Causal(), nn.KeyLengths(array.From(b.s, []int32{c.length}))), c.want, 4, 0)
+	}
+}
+
+// Equal terms are the worst for a sum's rounding.
+func TestAttentionToManyKeysStaysAccurate(t *testing.T) { eachWay(t, manyKeys, manyKeys, manyKeys) }
+
+func manyKeys[T array.Float](b bench[T]) {
+	if testing.Short() {
+		b.Skip("a simulator takes too long")
+	}
+	const keys, depth = 32768, 8
+	values := slices.Repeat([]float64{0.1}, depth)
+	zeros, v := b.from(make([]float64, depth), 1, 1, 1, depth), b.from(values)
+	got := nn.Attention(b.s, zeros, zeros.Broadcast(1, 1, keys, depth), v.Broadcast(1, 1, keys, depth))
+	b.near("the mean", got, values, b.byType(4096, 256, 256), 0)
+}
+
 func TestAttentionWithSharedHeadsAndAnotherDepthOfValues(t *testing.T) {
 	eachWay(t, sharedHeads, sharedHeads, sharedHeads)
 }

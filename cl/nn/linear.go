@@ -4,6 +4,7 @@ import (
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/algo/matmul"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
@@ -37,36 +38,38 @@ func Linear[T array.Float](s *array.Scope, x, weight, bias *array.Array[T], opts
 	rows := layout.Product(shape[:last])
 	p := matmul.Product{Out: out.As(rows, outputs), Alpha: 1}
 	p.A, p.B = elementwise.Reshape(c, in, rows, inputs), w.With(w.Transpose())
-	if b.Block != nil {
+	hasBias, hasResidual := b.Block != nil, residual.Block != nil
+	if hasBias {
 		p.Args = append(p.Args, engine.Operand{View: c.Broadcast(b, p.Out.Shape)})
 	}
-	if residual.Block != nil {
+	if hasResidual {
 		p.Args = append(p.Args, engine.Operand{View: elementwise.Reshape(c, residual, rows, outputs)})
 	}
-	p.Then = finishing(&p, b.Block != nil, o.activation)
+	if hasBias || hasResidual || o.has(optActivation) {
+		p.Then = formulaOf(finishing(o.activation, hasBias, hasResidual), in.Type, len(p.Args))
+	}
 	matmul.Multiply(c, p)
 	return result[T](c, out)
 }
 
-// finishing is the formula for a product whose arguments are the bias and then the residual, where
-// there are those. p0 is the sum.
-func finishing(p *matmul.Product, hasBias bool, activation string) (f engine.Formula) {
-	if len(p.Args) == 0 && activation == "" {
-		return f
-	}
+// finishing is OpenCL C for a layer's output. p0 is the sum, and the arrays that there are follow.
+func finishing(activation string, hasBias, hasResidual bool) string {
 	switch {
-	case len(p.Args) == 2:
-		f.Builtin = activation + "(p0 + p1) + p2"
+	case hasBias && hasResidual:
+		return activation + "(p0 + p1) + p2"
 	case hasBias:
-		f.Builtin = activation + "(p0 + p1)"
-	case len(p.Args) == 1:
-		f.Builtin = activation + "(p0) + p1"
-	default:
-		f.Builtin = activation + "(p0)"
+		return activation + "(p0 + p1)"
+	case hasResidual:
+		return activation + "(p0) + p1"
 	}
-	f.Params[0] = p.Out.Type.Arithmetic()
-	for i := range p.Args {
-		f.Params[1+i], f.Inputs[1+i] = f.Params[0], p.Out.Type
+	return activation + "(p0)"
+}
+
+// formulaOf binds a text to a sum, and to some arrays of type t.
+func formulaOf(text string, t dtype.Type, arrays int) engine.Formula {
+	f := engine.Builtin(text, t.Arithmetic())
+	for i := 1; i <= arrays; i++ {
+		f.Params[i], f.Inputs[i] = t.Arithmetic(), t
 	}
 	return f
 }

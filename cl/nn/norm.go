@@ -8,8 +8,8 @@ import (
 )
 
 // LayerNorm is (x - mean) / √(variance + epsilon) · gain + bias along the last axis. gain and bias are
-// vectors of that axis's length, or nil for none. It stays accurate however large the mean is beside
-// the deviations. Option: [Residual].
+// vectors of that axis's length, or nil for none. It stays accurate when the mean is far larger than
+// the deviations, as long as the sum of their squares is finite. Option: [Residual].
 func LayerNorm[T array.Float](s *array.Scope, x, gain, bias *array.Array[T], epsilon float64, opts ...Option) *array.Array[T] {
 	return norm(s, "layer norm", rows.LayerNorm, x, gain, bias, epsilon, opts)
 }

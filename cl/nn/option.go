@@ -50,8 +50,9 @@ func SiLU() Option { return Option{kind: optActivation, name: "SiLU", function: 
 // For a temperature, pass its inverse.
 func Scale(factor float64) Option { return Option{kind: optScale, name: "Scale", scale: factor} }
 
-// Causal hides from each query of [Attention] the keys that come after it. The last query goes with
-// the last key, so a few new queries see all the keys of the past.
+// Causal hides from each query of [Attention] the keys that come after its own. Query i goes with key i.
+// But if there are more keys than queries, not counting padding, the first ones are a past that all
+// queries see, and the last query goes with the last key.
 func Causal() Option { return Option{kind: optCausal, name: "Causal"} }
 
 // KeyLengths tells [Attention], for each of the batch, how many keys are not padding. The keys and
@@ -82,7 +83,7 @@ func readOptions(c *engine.Call, opts []Option, allowed optionKind) options {
 			c.Refuse(array.ErrArgument, "an Option is zero")
 		case opt.kind&allowed == 0:
 			c.Refuse(array.ErrArgument, "%s does not apply", opt.name)
-		case o.has(opt.kind & optActivation):
+		case opt.kind == optActivation && o.has(optActivation):
 			c.Refuse(array.ErrArgument, "%s is a second activation; pass one", opt.name)
 		case o.has(opt.kind):
 			c.Refuse(array.ErrArgument, "%s is given twice", opt.name)

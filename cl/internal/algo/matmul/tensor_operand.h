@@ -5,6 +5,7 @@
 //
 // It needs THREADS, the size of a group.
 #pragma once
+#include "matmul.h"
 #include "tensor_ptx.h"
 
 #define FRAGMENT 16                 // a fragment's extent across

@@ -125,17 +125,22 @@ func (a Attention) Of(q, k, v []float64) []float64 {
 		if scores == nil {
 			continue
 		}
-		for key, weight := range Softmax(scores, a.Scale) {
-			for i, value := range v[(firstKey+key)*a.ValueDepth:][:a.ValueDepth] {
-				y[row*a.ValueDepth+i] += weight * value
+		weights, terms := Softmax(scores, a.Scale), make([]float64, len(scores))
+		for i := range a.ValueDepth {
+			for key, weight := range weights {
+				terms[key] = weight * v[(firstKey+key)*a.ValueDepth+i]
 			}
+			y[row*a.ValueDepth+i] = sum(terms)
 		}
 	}
 	return y
 }
 
 func (a Attention) sees(batch, query, key int) bool {
-	isPadding := a.KeyLengths != nil && key >= int(a.KeyLengths[batch])
-	isLater := a.Keys-key < a.Queries-query
-	return !isPadding && !(a.Causal && isLater)
+	length := a.Keys
+	if a.KeyLengths != nil {
+		length = int(a.KeyLengths[batch])
+	}
+	past := max(length-a.Queries, 0) // the keys that come before the first query's own
+	return key < length && (!a.Causal || key <= past+query)
 }

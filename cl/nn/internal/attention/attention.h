@@ -70,8 +70,8 @@ INLINE void find_task(Task* task, ulong turn, PARAMETERS) {
       report_fault(faults, suspect, length, batch, keys);
     length = 0;
   }
-  task->reach = causal ? top + 1 + (keys - queries) : keys;
-  length = clamp(task->reach + rows - 1, 0, length);
+  task->reach = causal ? top + 1 + max(length - queries, 0) : keys;
+  length = min(task->reach + rows - 1, length);
   task->q = matrix_at(q, q_layout, batch, head, top, rows, depth);
   task->k = matrix_at(k, k_layout, batch, key_head, 0, length, depth);
   task->v = matrix_at(v, v_layout, batch, key_head, 0, length, value_depth);
@@ -79,7 +79,7 @@ INLINE void find_task(Task* task, ulong turn, PARAMETERS) {
   task->out = out + (batch * queries + top) * task->out_pitch + (long)head * value_depth;
 }
 
-// How many keys a query of a task sees. It may be below zero.
+// How many keys a query of a task sees.
 INLINE int keys_seen(const Task* task, int row) { return min(task->reach + row, task->k.rows); }
 
 // What a query's sum is multiplied by in the end. One that saw no key has a total of zero.

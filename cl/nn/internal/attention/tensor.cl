@@ -29,7 +29,7 @@ INLINE void hide_unseen_keys(float scores[KEYS / 2], const Task* task, int top, 
   if (start + KEYS <= keys_seen(task, top)) return;
   EACH_BELOW(lower, 2) {
     const int row = top + 8 * lower + own_lane() / 4, own = start + own_lane() % 4 * 2;
-    const int seen = max(keys_seen(task, row), 0) - own;
+    const int seen = keys_seen(task, row) - own;
     EACH_BELOW(j, KEYS / 8) EACH_BELOW(right, 2) {
       if (8 * j + right >= seen) scores[4 * j + 2 * lower + right] = -INFINITY;
     }

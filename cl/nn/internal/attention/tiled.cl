@@ -92,8 +92,10 @@ INLINE void across_row(T own[OWN_ROWS], local T* room, bool by_maximum) {
   }
 }
 
-INLINE void add_values(Columns sums[OWN_ROWS], Matrix v, int start, local const T* weights,
+// The sums of one tile. Adding those to all the rest only afterwards keeps a long sum accurate.
+INLINE void sum_values(Columns sums[OWN_ROWS], Matrix v, int start, local const T* weights,
                        local T* slab) {
+  FOR_OWN_ROWS(i) sums[i] = 0;
   for (int top = 0; top < min(KEYS, v.rows - start); top += SLAB_KEYS) {
     barrier(CLK_LOCAL_MEM_FENCE);
     load_slab(slab, DEPTH, SLAB_KEYS, DEPTH, v, start + top, 0);
@@ -148,15 +150,18 @@ GROUP(ITEMS) attend(PARAMETERS) {
     FOR_OWN_ROWS(i) {
       const T fade = power_of_two((largest[i] - grown[i]) * factor);
       largest[i] = grown[i];
-      totals[i] *= fade;
       sums[i] *= fade;
+      T added = 0;
       FOR_OWN_KEYS(j) {
         const T weight = power_of_two((scores[i][j] - largest[i]) * factor);
-        totals[i] += weight;
+        added += weight;
         first_room[own_row(i) * WEIGHTS_PITCH + own_key(j)] = weight;
       }
+      totals[i] = totals[i] * fade + added;
     }
-    add_values(sums, task.v, start, first_room, second_room);
+    Columns of_tile[OWN_ROWS];
+    sum_values(of_tile, task.v, start, first_room, second_room);
+    FOR_OWN_ROWS(i) sums[i] += of_tile[i];
   }
 
   barrier(CLK_LOCAL_MEM_FENCE);

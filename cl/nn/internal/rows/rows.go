@@ -100,20 +100,23 @@ func (w *work) lanesToHold(t engine.Target) int {
 
 // hasShortSteps reports whether an int can reach all of a row in each view.
 func (w *work) hasShortSteps() bool {
-	for _, v := range [...]*engine.View{&w.X, &w.Residual, &w.Gain, &w.Bias} {
-		if step := stepOf(v); max(step, -step) > engine.ShortWalkLimit/max(w.length, wideItems) {
+	for _, step := range w.steps() {
+		if max(step, -step) > engine.ShortWalkLimit/max(w.length, wideItems) {
 			return false
 		}
 	}
 	return true
 }
 
-// stepOf is the stride along a view's rows. One that is absent counts as dense.
-func stepOf(v *engine.View) int {
-	if v.Block == nil {
-		return 1
+// steps is the stride along a row of X, the residual, the gain and the bias. An absent one counts as dense.
+func (w *work) steps() (steps [4]int) {
+	for i, v := range [...]*engine.View{&w.X, &w.Residual, &w.Gain, &w.Bias} {
+		steps[i] = 1
+		if v.Block != nil {
+			steps[i] = v.Stride(v.Rank() - 1)
+		}
 	}
-	return v.Stride(v.Rank() - 1)
+	return steps
 }
 
 // arguments is those for PARAMETERS, and whether the rows lie in vectors.
@@ -122,15 +125,18 @@ func (w *work) arguments(c *engine.Call, lanes int) (args []any, inVectors bool)
 	if w.Residual.Block != nil {
 		residual = w.Residual.Layout
 	}
-	across := engine.AtLeastOne(layout.Merge(layout.Dims(w.X.Layout, residual)[1:]), 2)
-	numbers := engine.Long8(w.length, lanes, w.Gain.Offset, w.Bias.Offset, stepOf(&w.X), stepOf(&w.Residual), stepOf(&w.Gain), stepOf(&w.Bias))
+	outerAxes := layout.Dims(w.X.Layout, residual)[1:] // the first is along a row
+	across := engine.AtLeastOne(layout.Merge(outerAxes), 2)
+	steps := w.steps()
+	numbers := engine.Long8(w.length, lanes, w.Gain.Offset, w.Bias.Offset, steps[0], steps[1], steps[2], steps[3])
 
 	// A CPU reads vectors from any address, and a GPU only whole, aligned ones.
 	distances := w.length | w.X.Offset | residual.Offset | w.Gain.Offset | w.Bias.Offset
 	for _, d := range across {
 		distances |= d.Strides[0] | d.Strides[1]
 	}
-	inVectors = [4]int64(numbers[4:]) == [4]int64{1, 1, 1, 1} && (c.Serial || distances%pieceOf(c.Target, w.X.Type) == 0)
+	contiguous := steps == [...]int{1, 1, 1, 1}
+	inVectors = contiguous && (c.Serial || distances%pieceOf(c.Target, w.X.Type) == 0)
 
 	var number any = w.Number
 	if w.X.Type != dtype.Float64 {
