@@ -72,7 +72,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{`{"vector": [1, 2], "k": 0}`, "400 k is 0"},
 		{`{"vector": [` + strings.Repeat("1,", 1000), "413 the request exceeds"},
 		{`{"vector": [1, 2]}`, "504 no answer within 1ms"}, // and it stays in the backlog
-		{`{"vector": [1, 2]}`, "503 too many"},
+		{`{"vector": [1, 2]}`, "503 too many queries are waiting"},
 		{`hello`, "503 too many"}, // it is not even decoded
 	} {
 		w := ask(s, "POST", "/search", c[0])

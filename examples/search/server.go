@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"time"
 
@@ -24,9 +25,10 @@ func newServer(x *index, timeout time.Duration, backlog int, perQuery time.Durat
 			BatchCost: maxBatch,
 			UnitTime:  perQuery,
 		},
-		Metrics: metrics,
-		Batch:   x.searchBatch,
-		Health:  x.health,
+		Metrics:    metrics,
+		Batch:      x.searchBatch,
+		Health:     x.health,
+		Overloaded: errors.New("too many queries are waiting"),
 	})
 	return &server{service, x}
 }

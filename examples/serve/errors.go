@@ -14,7 +14,7 @@ const statusClientGone = 499
 
 // A ClientError is an error that is the client's to mend.
 type ClientError struct {
-	Status int // from 400 to 499
+	Status int // from 400 to 499, or 503 if a faster replica might take the same request
 	Err    error
 }
 
@@ -31,7 +31,7 @@ func (s *Service[Job, Result]) explain(r *http.Request, err error) (int, error) 
 	var mistake ClientError
 	switch {
 	case errors.Is(err, errOverloaded):
-		return http.StatusServiceUnavailable, err
+		return http.StatusServiceUnavailable, s.config.Overloaded
 	case errors.As(err, &tooLarge):
 		return http.StatusRequestEntityTooLarge, fmt.Errorf("the request exceeds %d bytes", tooLarge.Limit)
 	case errors.Is(err, os.ErrDeadlineExceeded):

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-var errOverloaded = errors.New("too many queries are waiting")
+var errOverloaded = errors.New("too many requests are waiting")
 
 // A queue holds requests until their batch, and admits only as many as can be answered in time.
 // A longer line would not get more done: the device would work on requests that then expire.

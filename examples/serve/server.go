@@ -25,6 +25,9 @@ func (s *Service[Job, Result]) Routes(pattern string, handle func(http.ResponseW
 			s.refuser.setRetryAfter(w)
 		}
 		status, shown := s.explain(r, err)
+		if status == http.StatusInternalServerError {
+			s.failures.add(err)
+		}
 		s.WriteError(w, status, shown)
 	}
 	timed := promhttp.InstrumentHandlerDuration(s.config.RequestSeconds, http.HandlerFunc(answer))
@@ -52,15 +55,25 @@ func (s *Service[Job, Result]) Process(w http.ResponseWriter, r *http.Request, d
 	if s.queue.full() {
 		return nil, errOverloaded
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, s.config.BodyBytes))
-	if err != nil {
-		return nil, BadRequest(fmt.Errorf("reading the body: %w", err))
-	}
-	jobs, err := s.reserveAndDecode(body, decode)
+	jobs, err := s.readJobs(w, r, decode)
 	if len(jobs) == 0 {
 		return nil, err
 	}
 	return s.submit(r.Context(), jobs)
+}
+
+// readJobs holds room for the body until it has been decoded.
+func (s *Service[Job, Result]) readJobs(w http.ResponseWriter, r *http.Request, decode func([]byte) ([]Job, error)) ([]Job, error) {
+	b := &body{room: s.bodies, writer: w, source: http.MaxBytesReader(w, r.Body, s.config.BodyBytes)}
+	defer b.release()
+	data, err := io.ReadAll(b)
+	if errors.Is(err, errOverloaded) {
+		return nil, err
+	}
+	if err != nil {
+		return nil, BadRequest(fmt.Errorf("reading the body: %w", err))
+	}
+	return s.reserveAndDecode(data, decode)
 }
 
 // reserveAndDecode keeps its place in the queue only if it returns some jobs. So not even a panic in

@@ -24,6 +24,8 @@ type Config[Job, Result any] struct {
 	Health func() error
 	// FormatError makes the body of a failure. If FormatError is nil, that is a line of plain text.
 	FormatError func(status int, err error) (contentType string, body []byte)
+	// Overloaded is what a refused client is told. If Overloaded is nil, that is "too many requests are waiting".
+	Overloaded error
 }
 
 // Limits bound the work that a service takes on.
@@ -44,9 +46,11 @@ func (l Limits) Capacity() int {
 
 // A Service answers requests in batches. Its methods are safe to call from any goroutine.
 type Service[Job, Result any] struct {
-	config  Config[Job, Result]
-	queue   *queue[Job, Result]
-	refuser refuser
+	config   Config[Job, Result]
+	queue    *queue[Job, Result]
+	bodies   *bodyRoom
+	refuser  refuser
+	failures failureLog
 }
 
 // New returns a service that admits requests. It answers them once Run or Listen is called.
@@ -57,7 +61,14 @@ func New[Job, Result any](config Config[Job, Result]) *Service[Job, Result] {
 	if config.FormatError == nil {
 		config.FormatError = plainText
 	}
-	s := &Service[Job, Result]{config: config, queue: newQueue[Job, Result](config.Limits)}
+	if config.Overloaded == nil {
+		config.Overloaded = errOverloaded
+	}
+	s := &Service[Job, Result]{
+		config: config,
+		queue:  newQueue[Job, Result](config.Limits),
+		bodies: newBodyRoom(config.BodyBytes),
+	}
 	config.CostLimit.Set(float64(s.queue.idleLimit()))
 	return s
 }

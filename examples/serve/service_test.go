@@ -35,18 +35,25 @@ func decodeNumbers(body []byte) (jobs []int, err error) {
 	return jobs, nil
 }
 
-// ask returns the status and the body of the answer to a request.
-func ask(s *Service[int, int], body string, decode func([]byte) ([]int, error)) string {
-	routes := s.Routes("POST /", func(w http.ResponseWriter, r *http.Request) error {
+func routesOf(s *Service[int, int], decode func([]byte) ([]int, error)) http.Handler {
+	return s.Routes("POST /", func(w http.ResponseWriter, r *http.Request) error {
 		results, err := s.Process(w, r, decode)
 		if err == nil {
 			fmt.Fprintln(w, results)
 		}
 		return err
 	})
-	w := httptest.NewRecorder()
-	routes.ServeHTTP(w, httptest.NewRequest("POST", "/", strings.NewReader(body)))
+}
+
+// summary is the status and the body of an answer.
+func summary(w *httptest.ResponseRecorder) string {
 	return fmt.Sprint(w.Code, " ", strings.TrimSpace(w.Body.String()))
+}
+
+func ask(s *Service[int, int], body string, decode func([]byte) ([]int, error)) string {
+	w := httptest.NewRecorder()
+	routesOf(s, decode).ServeHTTP(w, httptest.NewRequest("POST", "/", strings.NewReader(body)))
+	return summary(w)
 }
 
 // squarer squares numbers, fails on a 7, and remembers its batches.
