@@ -149,6 +149,12 @@ func TestMissingAndTruncatedFiles(t *testing.T) {
 	}
 }
 
+func TestAPointerOfGitLFSIsRecognised(t *testing.T) {
+	folder := tiny.Write(t)
+	tiny.WriteFile(t, folder, "model.safetensors", []byte("version https://git-lfs.github.com/spec/v1\n"))
+	wantRefusal(t, folder, filepath.Join(folder, "model.safetensors")+" is only a pointer of Git LFS")
+}
+
 // A changed byte may leave a valid model, but then that must work.
 func TestDamagedFilesNeverPanic(t *testing.T) {
 	const replacements = `019-.e"x ,`

@@ -28,7 +28,7 @@ func readTensors(ctx context.Context, files *source.Source, folder string) (tens
 	}
 	file, err := safetensors.Deserialize(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s is truncated or damaged, at %d bytes; download it again: %w", name, len(data), err)
+		return nil, fmt.Errorf("%s is truncated or damaged, at %d bytes: %w; %s", name, len(data), err, files.Remedy(ctx, name, data))
 	}
 	all := tensors{}
 	for _, tensor := range file.Tensors() {

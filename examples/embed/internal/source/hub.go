@@ -46,28 +46,16 @@ func onHub(ctx context.Context, name string, progress io.Writer) (*Source, error
 	}
 	err = m.list(ctx)
 	if err == nil {
-		return &Source{m.locate}, nil
+		return &Source{locate: m.locate, cached: true}, nil
 	}
 	err = m.explain(ctx, err)
-	// Python's library keeps no list of the files, but it notes which commit it has downloaded.
-	if commit, noteErr := os.ReadFile(filepath.Join(m.cache, "refs", "main")); noteErr == nil {
-		return inSnapshot(filepath.Join(m.cache, "snapshots", string(commit)), err), nil
+	if commit, noteErr := os.ReadFile(commitNote(m.cache)); noteErr == nil {
+		return inSnapshot(m.cache, string(commit), err), nil
 	}
 	// A wrong name should leave no empty folders. Remove spares those that hold something.
 	os.Remove(filepath.Join(m.cache, "info"))
 	os.Remove(m.cache)
 	return nil, err
-}
-
-// inSnapshot has only the files that are in the cache, because Hugging Face failed for a reason.
-func inSnapshot(folder string, reason error) *Source {
-	return &Source{func(_ context.Context, name string) (string, error) {
-		path := filepath.Join(folder, name)
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			return "", fmt.Errorf("%w in the cache: %w", fs.ErrNotExist, reason)
-		}
-		return path, nil
-	}}
 }
 
 func cacheFolder() string {
@@ -82,7 +70,7 @@ func cacheFolder() string {
 // context for this, so a request that hangs is left behind.
 func (m *hubModel) list(ctx context.Context) error {
 	done := make(chan error, 1)
-	go func() { done <- m.repo.DownloadInfo(false) }()
+	go func() { done <- m.downloadList() }()
 	select {
 	case err := <-done:
 		return err
@@ -91,6 +79,19 @@ func (m *hubModel) list(ctx context.Context) error {
 	case <-time.After(listTimeout):
 		return fmt.Errorf("no answer in %v; check the network", listTimeout)
 	}
+}
+
+// downloadList removes a reply that is not a list of files, such as a network's page for signing in.
+// The library saves any reply before it looks at it, and would never ask again.
+func (m *hubModel) downloadList() error {
+	err := m.repo.DownloadInfo(false)
+	unreadable := err != nil && strings.Contains(err.Error(), "failed to parse info")
+	noCommit := err == nil && m.repo.Info().CommitHash == ""
+	if unreadable || noCommit {
+		os.Remove(filepath.Join(m.cache, "info", "main"))
+		return errors.New("the reply is not a list of files; check whether the network needs you to sign in, and try again")
+	}
+	return err
 }
 
 func (m *hubModel) locate(ctx context.Context, name string) (string, error) {
@@ -107,6 +108,7 @@ func (m *hubModel) locate(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", m.explain(ctx, err)
 	}
+	noteCommit(m.cache, m.repo.Info().CommitHash)
 	return path, nil
 }
 

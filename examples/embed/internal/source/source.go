@@ -18,6 +18,7 @@ import (
 type Source struct {
 	// locate returns the path of a file on this machine, after downloading it if need be.
 	locate func(ctx context.Context, name string) (string, error)
+	cached bool // whether the files are in Hugging Face's cache, and so can be downloaded again
 }
 
 // hubName matches "model" and "owner/model".
@@ -45,7 +46,7 @@ func Open(ctx context.Context, nameOrFolder string, progress io.Writer) (*Source
 }
 
 func inFolder(folder string) *Source {
-	return &Source{func(_ context.Context, name string) (string, error) {
+	return &Source{locate: func(_ context.Context, name string) (string, error) {
 		return filepath.Join(folder, name), nil
 	}}
 }
@@ -73,7 +74,7 @@ func (s *Source) ReadJSON(ctx context.Context, name string, value any) error {
 		return err
 	}
 	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), value); err != nil {
-		return fmt.Errorf("%s is damaged, or is not JSON in UTF-8: %w", name, err)
+		return fmt.Errorf("%s is damaged, or is not JSON in UTF-8: %w; %s", name, err, s.Remedy(ctx, name, data))
 	}
 	return nil
 }
@@ -84,4 +85,21 @@ func (s *Source) ReadOptionalJSON(ctx context.Context, name string, value any) e
 		return err
 	}
 	return nil
+}
+
+// Remedy tells the user what to do about a file that Read has returned, and whose data is damaged.
+func (s *Source) Remedy(ctx context.Context, name string, data []byte) string {
+	path, err := s.locate(ctx, name)
+	if err == nil && s.cached {
+		path, err = filepath.EvalSymlinks(path) // a deleted link would only be made again, to the same data
+	}
+	switch {
+	case err != nil:
+		return "download it again"
+	case s.cached:
+		return "delete " + path + ", and it will be downloaded again"
+	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
+		return path + " is only a pointer of Git LFS, so run git lfs pull in its folder"
+	}
+	return "mend or replace " + path
 }

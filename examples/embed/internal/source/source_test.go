@@ -13,10 +13,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/clgo-dev/clgo/examples/embed/internal/tiny"
+	"github.com/clgo-dev/clgo/internal/check"
 )
 
 const (
@@ -127,7 +129,48 @@ func TestPythonsCacheNeedsNoNetwork(t *testing.T) {
 	tiny.WriteFile(t, cache, "refs/main", []byte(commit))
 	tiny.WriteFile(t, cache, "snapshots/"+commit+"/config.json", []byte(content["config.json"]))
 	wantFile(t, model, "config.json")
-	wantError(t, model, "weights", "does not exist in the cache: cannot reach Hugging Face")
+
+	files := check.Must(Open(t.Context(), model, nil))
+	err := files.ReadOptionalJSON(t.Context(), "optional.json", new(any))
+	check.Fails(t, err, nil, "optional.json: it is not in the cache", "cannot reach Hugging Face")
+	tiny.WriteFile(t, cache, ".no_exist/"+commit+"/optional.json", nil)
+	check.OK(t, files.ReadOptionalJSON(t.Context(), "optional.json", new(any)))
+}
+
+func TestTheCommitIsNotedForPythonUnlessItHasANote(t *testing.T) {
+	_, cache := startHub(t, nil)
+	note := filepath.Join(cache, "refs", "main")
+	wantFile(t, model, "config.json")
+	check.Equal(t, string(check.Must(os.ReadFile(note))), commit)
+	tiny.WriteFile(t, cache, "refs/main", []byte("another"))
+	wantFile(t, model, "weights")
+	check.Equal(t, string(check.Must(os.ReadFile(note))), "another")
+}
+
+func TestAReplyThatIsNoListIsNotKept(t *testing.T) {
+	for _, reply := range []string{"<html>Sign in</html>", `{"error": "sign in"}`, ""} {
+		var signedIn atomic.Bool
+		startHub(t, func(w http.ResponseWriter, _ *http.Request) bool {
+			if signedIn.Load() {
+				return false
+			}
+			fmt.Fprint(w, reply)
+			return true
+		})
+		wantError(t, model, "config.json", "the reply is not a list of files")
+		signedIn.Store(true)
+		wantFile(t, model, "config.json")
+	}
+}
+
+func TestDeletingTheNamedFileMendsADamagedCache(t *testing.T) {
+	_, cache := startHub(t, nil)
+	wantFile(t, model, "config.json")
+	tiny.WriteFile(t, cache, "snapshots/"+commit+"/config.json", []byte("{"))
+	err := check.Must(Open(t.Context(), model, nil)).ReadJSON(t.Context(), "config.json", new(any))
+	_, advice, _ := strings.Cut(fmt.Sprint(err), "; delete ")
+	check.OK(t, os.Remove(strings.TrimSuffix(advice, ", and it will be downloaded again")))
+	wantFile(t, model, "config.json")
 }
 
 func TestASilentHubDoesNotHang(t *testing.T) {
