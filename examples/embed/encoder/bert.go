@@ -40,7 +40,7 @@ func (b *bert[T]) forward(s *array.Scope, ids, lengths *array.Array[int32]) *arr
 		})
 		input.Release()
 	}
-	return b.pooling.term.Reduce(s, b.pooling.op, x, b.indices.Rows(0, tokens), lengths.Reshape(-1, 1, 1), array.Axis(1))
+	return b.pool(s, x, lengths)
 }
 
 func (b *bert[T]) selfAttention(s *array.Scope, l layer[T], x *array.Array[T], lengths *array.Array[int32]) *array.Array[T] {
@@ -59,4 +59,10 @@ func (b *bert[T]) feedForward(s *array.Scope, l layer[T], x *array.Array[T]) *ar
 
 func (b *bert[T]) addAndNorm(s *array.Scope, x, residual *array.Array[T], norm affine[T]) *array.Array[T] {
 	return nn.LayerNorm(s, x, norm.weight, norm.bias, b.Epsilon, nn.Residual(residual))
+}
+
+// pool makes one vector of those of each text's tokens, and leaves the padding out.
+func (b *bert[T]) pool(s *array.Scope, x *array.Array[T], lengths *array.Array[int32]) *array.Array[float32] {
+	indices := b.indices.Rows(0, x.Size(1))
+	return b.pooling.term.Reduce(s, b.pooling.op, x, indices, lengths.Reshape(-1, 1, 1), array.Axis(1))
 }
