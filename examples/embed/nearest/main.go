@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/term"
+
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/examples/embed/encoder"
@@ -50,7 +52,11 @@ func run(ctx context.Context, out io.Writer, nameOrFolder, question string) erro
 		return err
 	}
 	defer engine.Release()
-	model, err := encoder.Load(ctx, engine, nameOrFolder, encoder.Progress(os.Stderr))
+	var options []encoder.Option
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		options = append(options, encoder.Progress(os.Stderr))
+	}
+	model, err := encoder.Load(ctx, engine, nameOrFolder, options...)
 	if err != nil {
 		return err
 	}
