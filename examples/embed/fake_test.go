@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"strings"
 	"sync"
 
@@ -11,7 +11,7 @@ import (
 )
 
 // A fakeModel has a token for each of a text's first 8 bytes. A vector is the text's first byte, its
-// last token and the number of its tokens. A text that starts with ! gets a NaN, and one that starts
+// last token and the number of its tokens. A text that starts with ! is not finite, and one that starts
 // with # is the client's mistake.
 type fakeModel struct {
 	proceed chan struct{} // if it is not nil, each batch waits for it
@@ -44,7 +44,8 @@ func (m *fakeModel) EmbedTokens(ctx context.Context, texts [][]int32) (vectors [
 		batch = append(batch, string(ids))
 		vector := []float32{float32(ids[0]), float32(ids[len(ids)-1]), float32(len(ids))}
 		if ids[0] == '!' {
-			vector[1] = float32(math.NaN())
+			vector = nil
+			err = encoder.ErrNotFinite
 		}
 		vectors = append(vectors, vector)
 	}
@@ -57,7 +58,7 @@ func (m *fakeModel) EmbedTokens(ctx context.Context, texts [][]int32) (vectors [
 		case <-ctx.Done():
 		}
 	}
-	return vectors, ctx.Err()
+	return vectors, cmp.Or(ctx.Err(), err)
 }
 
 func (m *fakeModel) batchesSoFar() [][]string {

@@ -132,13 +132,13 @@ func (w *rowWriter) flush(ctx context.Context) error {
 	if len(w.texts) == 0 {
 		return nil
 	}
-	vectors, err := w.model.EmbedTokens(ctx, w.texts)
+	vectors, err := embedBatch(ctx, w.model, w.texts)
 	if err != nil {
 		return err
 	}
 	for _, vector := range vectors {
-		if err := checkFinite(vector); err != nil {
-			return fmt.Errorf("line %d: %w", w.output.rows+1, err)
+		if vector == nil {
+			return fmt.Errorf("line %d: %w", w.output.rows+1, errNotFinite)
 		}
 		if err := w.output.addRow(vector); err != nil {
 			return err

@@ -2,14 +2,15 @@ package main
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/clgo-dev/clgo/examples/search/vectors"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -33,19 +34,37 @@ func checkFolderHas(t *testing.T, names ...string) {
 	check.Equal(t, check.Must(filepath.Glob("*")), names)
 }
 
-func TestSearchLoadsARowForEachLine(t *testing.T) {
+// readRows returns the vectors of a .npy file, whose header must have their shape.
+func readRows(t *testing.T, path string, dim int) [][]float32 {
+	t.Helper()
+	data := check.Must(os.ReadFile(path))
+	values := make([]float32, (len(data)-npyHeaderBytes)/4)
+	check.Must(binary.Decode(data[npyHeaderBytes:], binary.LittleEndian, values))
+	check.Equal(t, data[:npyHeaderBytes], npyHeader(len(values)/dim, dim))
+	return slices.Collect(slices.Chunk(values, dim))
+}
+
+// A test of examples/search loads the same file, so neither module has to require the other.
+func TestTheOutputIsTheFileThatSearchLoads(t *testing.T) {
+	want := check.Must(os.ReadFile("../search/vectors/testdata/from_embed.npy"))
+	writeTexts(t, "ab\nxyz\n")
+	check.OK(t, embedFile(t.Context(), new(fakeModel), "texts.txt", "", io.Discard))
+	check.Equal(t, check.Must(os.ReadFile("texts.npy")), want)
+}
+
+func TestEachLineGetsARow(t *testing.T) {
 	var texts strings.Builder
-	want := vectors.NewSet(5000, 3)
-	for i := range want.Rows {
+	want := make([][]float32, 5000)
+	for i := range want {
 		line := fmt.Sprint(i * 7919)
 		fmt.Fprintln(&texts, line)
-		check.OK(t, vectors.NormalizeInto(want.Row(i), []float64{float64(line[0]), float64(line[len(line)-1]), float64(len(line))}))
+		want[i] = []float32{float32(line[0]), float32(line[len(line)-1]), float32(len(line))}
 	}
 	writeTexts(t, texts.String())
 	m := new(fakeModel)
 	var progress strings.Builder
 	check.OK(t, embedFile(t.Context(), m, "texts.txt", "", &progress))
-	check.Equal(t, check.Must(vectors.Load("texts.npy")), want)
+	check.Equal(t, readRows(t, "texts.npy", 3), want)
 	check.Equal(t, len(m.batchesSoFar()), 3) // it never holds the whole file
 	check.Equal(t, strings.Contains(progress.String(), "5000/5000"), true)
 	checkFolderHas(t, "texts.npy", "texts.txt")
@@ -101,6 +120,6 @@ func TestReplacingAnOutputKeepsItsLinkAndItsPrivacy(t *testing.T) {
 	check.OK(t, os.WriteFile("private.npy", []byte("old"), 0o600))
 	check.OK(t, os.Symlink("private.npy", "link.npy"))
 	check.OK(t, embedFile(t.Context(), new(fakeModel), "texts.txt", "link.npy", io.Discard))
-	check.Equal(t, check.Must(vectors.Load("private.npy")).Rows, 1)
+	check.Equal(t, len(readRows(t, "private.npy", 3)), 1)
 	check.Equal(t, check.Must(os.Stat("private.npy")).Mode().Perm(), 0o600)
 }

@@ -6,7 +6,6 @@ replace github.com/clgo-dev/clgo => ../..
 
 require (
 	github.com/clgo-dev/clgo v0.0.0-00010101000000-000000000000
-	github.com/clgo-dev/clgo/examples/search v0.0.0-00010101000000-000000000000
 	github.com/clgo-dev/clgo/examples/serve v0.0.0-00010101000000-000000000000
 	github.com/gomlx/go-huggingface v0.4.41
 	github.com/nlpodyssey/safetensors v0.0.0-20250209183917-bfb01cc25f7c
@@ -37,5 +36,3 @@ require (
 )
 
 replace github.com/clgo-dev/clgo/examples/serve => ../serve
-
-replace github.com/clgo-dev/clgo/examples/search => ../search

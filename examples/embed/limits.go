@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	maxBodyBytes = 8 << 20
-	maxInputs    = 2048 // in one request, as at OpenAI
+	maxBodyBytes     = 8 << 20
+	maxInputs        = 2048    // in one request, as at OpenAI
+	defaultMaxTokens = 300_000 // in one request, as at OpenAI
 
 	// A small request may have to wait for two batches. So a GPU's has as many tokens as keep it busy,
 	// and a CPU's as many as take batchTime.
@@ -31,11 +32,10 @@ func newLimits(timeout time.Duration, backlog int, perToken time.Duration) serve
 	}
 }
 
-// maxRequestTokens is the size of the largest request: half of what the device can do in time. Such a
-// request is admitted even if others are waiting, and leaves time for small ones to pass it.
-func maxRequestTokens(m model, limits serve.Limits) int {
-	tokens := max(limits.Capacity()/2, m.MaxTokens())
-	return min(tokens, maxInputs*m.MaxTokens())
+// tokensInTime is the largest request that this device is fast enough for: half of what it can do in
+// time. Such a request is admitted even if others are waiting, and leaves time for small ones to pass it.
+func tokensInTime(m model, limits serve.Limits) int {
+	return max(limits.Capacity()/2, m.MaxTokens())
 }
 
 // measurePace returns the time for each token of a full batch. It uses the longest texts, whose tokens

@@ -48,13 +48,27 @@ func TestRequestsThatArriveDuringABatchFormTheNext(t *testing.T) {
 	})
 }
 
+func TestAVectorThatIsNotFiniteFailsOnlyItsOwnRequest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newGatedModel()
+		routes := start(t, m, roomy)
+		postLater(routes, `{"input": "a"}`)
+		bad := postLater(routes, `{"input": ["bbb", "!"]}`)
+		good := postLater(routes, `{"input": "c"}`)
+		close(m.proceed)
+		checkError(t, <-bad, "500 server_error <nil> <nil>: input[1]: the model gave a vector that is not finite")
+		check.Equal(t, (<-good).Code, http.StatusOK)
+		check.Equal(t, m.batchesSoFar()[1], []string{"!", "bbb", "c"})
+	})
+}
+
 func TestOverloadAndDeadlines(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		routes := start(t, newGatedModel(), newLimits(time.Second, 1, time.Microsecond))
 		running := postLater(routes, `{"input": "a"}`)
 		waiting := postLater(routes, `{"input": "b"}`)
 		refused := post(routes, `{"input": "c"}`)
-		checkError(t, refused, "503 server_error <nil> <nil>: too many")
+		checkError(t, refused, "503 server_error <nil> <nil>: too many requests are waiting")
 		check.Equal(t, refused.Header().Get("Retry-After"), "1")
 		checkError(t, <-running, "504 server_error <nil> <nil>: no answer within 1s")
 		check.Equal(t, (<-waiting).Code >= http.StatusServiceUnavailable, true)
@@ -66,7 +80,7 @@ func TestTheLargestRequestIsAnsweredAndSmallOnesPassIt(t *testing.T) {
 		m := &slowModel{perToken: 5 * time.Millisecond}
 		routes := start(t, m, newLimits(time.Minute, 100, m.perToken)) // there is time for 9,600 tokens
 		checkError(t, post(routes, inputOf(601, "abcdefgh")),
-			"400 invalid_request_error input max_tokens_per_request: input has more than the 4800 tokens")
+			"503 server_error <nil> <nil>: input has 4808 tokens, and this device is too slow for more than 4800")
 
 		large := postLater(routes, inputOf(600, "abcdefgh"))
 		for len(large) == 0 {
@@ -76,6 +90,15 @@ func TestTheLargestRequestIsAnsweredAndSmallOnesPassIt(t *testing.T) {
 		}
 		check.Equal(t, (<-large).Code, http.StatusOK)
 	})
+}
+
+func TestTheStatedLimitDoesNotDependOnThePace(t *testing.T) {
+	for _, perToken := range []time.Duration{time.Nanosecond, time.Hour} {
+		s := newServer(new(fakeModel), "fake", newLimits(time.Minute, 100, perToken), healthy)
+		s.maxTokens = 80
+		checkError(t, post(s.routes(), inputOf(11, "abcdefgh")),
+			"400 invalid_request_error input max_tokens_per_request: input has more than the 80 tokens")
+	}
 }
 
 func TestThePaceIsMeasuredOnAFullBatch(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -33,23 +34,16 @@ import (
 )
 
 var (
-	source  = flag.String("model", "sentence-transformers/all-MiniLM-L6-v2", "a model's name on Hugging Face, or its folder")
-	device  = flag.String("device", "", "the device, such as gpu or 0:1; the default is the best one")
-	halves  = flag.Bool("float16", false, "compute in float16, which is faster on a GPU")
-	output  = flag.String("out", "", "the .npy file to write; the default is the text file's name with .npy")
-	address = flag.String("listen", "127.0.0.1:8080", "the address to listen on")
-	alias   = flag.String("name", "", "refuse requests that name a model other than this; without it, any name gets the one model")
-	timeout = flag.Duration("timeout", time.Minute, "each request's deadline")
-	backlog = flag.Int("backlog", 1024, "the most requests that may wait; fewer do if they would miss the deadline, and the rest get a 503")
+	source    = flag.String("model", "sentence-transformers/all-MiniLM-L6-v2", "a model's name on Hugging Face, or its folder")
+	device    = flag.String("device", "", "the device, such as gpu or 0:1; the default is the best one")
+	halves    = flag.Bool("float16", false, "compute in float16, which is faster on a GPU")
+	output    = flag.String("out", "", "the .npy file to write; the default is the text file's name with .npy")
+	address   = flag.String("listen", "127.0.0.1:8080", "the address to listen on")
+	alias     = flag.String("name", "", "refuse requests that name a model other than this; without it, any name gets the one model")
+	timeout   = flag.Duration("timeout", time.Minute, "each request's deadline")
+	backlog   = flag.Int("backlog", 1024, "the most requests that may wait; fewer do if they would miss the deadline, and the rest get a 503")
+	maxTokens = flag.Int("max-tokens", defaultMaxTokens, "the most tokens in one request")
 )
-
-// A model is what this program needs of an encoder.Model.
-type model interface {
-	Dim() int
-	MaxTokens() int
-	Tokenize(text string) ([]int32, error)
-	EmbedTokens(ctx context.Context, texts [][]int32) ([][]float32, error)
-}
 
 func main() {
 	flag.Usage = func() {
@@ -76,10 +70,10 @@ func checkFlags() error {
 		return errors.New("give one text file, after the flags")
 	case flag.NArg() == 0 && given["out"]:
 		return errors.New("-out needs a text file to read")
-	case flag.NArg() == 1 && (given["listen"] || given["name"] || given["timeout"] || given["backlog"]):
-		return errors.New("-listen, -name, -timeout and -backlog are for the service, which takes no file")
-	case *timeout <= 0 || *backlog < 1:
-		return errors.New("-timeout and -backlog must be positive")
+	case flag.NArg() == 1 && (given["listen"] || given["name"] || given["timeout"] || given["backlog"] || given["max-tokens"]):
+		return errors.New("-listen, -name, -timeout, -backlog and -max-tokens are for the service, which takes no file")
+	case *timeout <= 0 || *backlog < 1 || *maxTokens < 1:
+		return errors.New("-timeout, -backlog and -max-tokens must be positive")
 	}
 	return nil
 }
@@ -101,6 +95,9 @@ func run() error {
 }
 
 func runService(stopping context.Context) error {
+	if err := checkAddress(*address); err != nil {
+		return err
+	}
 	m, c, err := load(stopping)
 	if err != nil {
 		return err
@@ -112,13 +109,27 @@ func runService(stopping context.Context) error {
 	name := cmp.Or(*alias, modelName(*source))
 	s := newServer(m, name, newLimits(*timeout, *backlog, perToken), c.Err)
 	s.checksName = *alias != ""
+	s.maxTokens = *maxTokens
 	log.Printf("%s gives vectors of %d elements; a request may have %d tokens", name, m.Dim(), s.maxTokens)
+	if s.tokensInTime < s.maxTokens {
+		log.Printf("this device is too slow for more than %d of them with -timeout %v, so larger requests get a 503", s.tokensInTime, *timeout)
+	}
 
 	// The collector runs whenever the heap has doubled, which for one so small would be some 50 times a
 	// second on a busy GPU. These bytes, which are never touched, make it ten times rarer.
 	ballast := make([]byte, 64<<20)
 	defer runtime.KeepAlive(ballast)
 	return s.Listen(stopping, *address, s.routes())
+}
+
+// checkAddress finds a busy port before the model loads. It closes the port again, since an open one
+// tells a load balancer that the service is ready.
+func checkAddress(address string) error {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return err
+	}
+	return listener.Close()
 }
 
 // modelName is a model's name on Hugging Face, or the last part of its folder's path.

@@ -15,7 +15,6 @@ import (
 	"testing"
 
 	"github.com/clgo-dev/clgo/examples/embed/internal/tiny"
-	"github.com/clgo-dev/clgo/examples/search/vectors"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
@@ -75,7 +74,7 @@ func TestTheServiceAgreesWithAFileAndAnswersAcrossSIGTERM(t *testing.T) {
 	writeTexts(t, strings.Join(texts, "\n"))
 	printed, err := command(t, "-model", folder, "texts.txt").CombinedOutput()
 	check.Fails(t, fmt.Errorf("%s%v", printed, err), nil, "wrote 4 vectors of 32 elements to texts.npy\n<nil>")
-	fromFile := check.Must(vectors.Load("texts.npy"))
+	fromFile := readRows(t, "texts.npy", tiny.Dim)
 
 	child, address := startService(t, "-model", folder)
 	body := check.Must(json.Marshal(map[string]any{"input": texts, "model": filepath.Base(folder)}))
@@ -88,7 +87,7 @@ func TestTheServiceAgreesWithAFileAndAnswersAcrossSIGTERM(t *testing.T) {
 
 	check.Equal(t, len(answer.Data), len(texts))
 	for row, item := range answer.Data {
-		for i, want := range fromFile.Row(row) {
+		for i, want := range fromFile[row] {
 			if got := item.Embedding[i]; math.Abs(float64(got-want)) > 1e-5 {
 				t.Fatalf("element %d of text %d is %v from the service, and %v in the file", i, row, got, want)
 			}
@@ -103,9 +102,17 @@ func TestFlagsThatWouldBeIgnoredAreRefused(t *testing.T) {
 		{"-out a.npy", "-out needs a text file"},
 		{"-listen 127.0.0.1:0 texts.txt", "are for the service"},
 		{"-timeout 0", "must be positive"},
+		{"-max-tokens 0", "must be positive"},
 	} {
 		args := append([]string{"-model", "."}, strings.Fields(c[0])...) // an empty folder, so nothing could start
 		printed, err := command(t, args...).CombinedOutput()
 		check.Fails(t, fmt.Errorf("%s%v", printed, err), nil, c[1], "exit status 2")
 	}
+}
+
+func TestABusyPortIsReportedBeforeTheModelLoads(t *testing.T) {
+	busy := check.Must(net.Listen("tcp", "127.0.0.1:0"))
+	defer busy.Close()
+	printed, err := command(t, "-model", t.TempDir(), "-listen", busy.Addr().String()).CombinedOutput()
+	check.Fails(t, fmt.Errorf("%s%v", printed, err), nil, "embed: listen tcp", "exit status 1")
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/binary"
 	"encoding/json/v2"
-	"errors"
 	"fmt"
 	"math"
 	"net/http"
@@ -28,12 +27,12 @@ type usage struct {
 	TotalTokens  int `json:"total_tokens"`
 }
 
-// newResponse fails if a vector is not finite. JSON has no such numbers, and base64 would hide them.
+// newResponse fails if a vector is nil, which stands for one that is not finite.
 func newResponse(model string, vectors [][]float32, tokens int, format string) (*response, error) {
 	data := make([]embedding, len(vectors))
 	for i, vector := range vectors {
-		if err := checkFinite(vector); err != nil {
-			return nil, fmt.Errorf("input[%d]: %w", i, err)
+		if vector == nil {
+			return nil, fmt.Errorf("input[%d]: %w", i, errNotFinite)
 		}
 		data[i] = embedding{Object: "embedding", Index: i}
 		if format == "base64" {
@@ -53,17 +52,6 @@ func (r *response) send(w http.ResponseWriter) error {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	_, _ = w.Write(body) // the client may have gone
-	return nil
-}
-
-var errNotFinite = errors.New("the model gave a vector that is not finite; if it runs with -float16, try without")
-
-func checkFinite(vector []float32) error {
-	for _, x := range vector {
-		if math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) {
-			return errNotFinite
-		}
-	}
 	return nil
 }
 

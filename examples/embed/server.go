@@ -17,10 +17,11 @@ import (
 // its tokens. Only the model's pass runs in the batcher; all else is in the request's own goroutine.
 type server struct {
 	*serve.Service[[]int32, []float32]
-	model      model
-	name       string // the model's, in responses
-	checksName bool   // whether a request may name no other
-	maxTokens  int    // in one request
+	model        model
+	name         string // the model's, in responses
+	checksName   bool   // whether a request may name no other
+	maxTokens    int    // in one request, on any device
+	tokensInTime int    // in one request, at this device's pace
 }
 
 func newServer(m model, name string, limits serve.Limits, health func() error) *server {
@@ -28,11 +29,11 @@ func newServer(m model, name string, limits serve.Limits, health func() error) *
 		Limits:      limits,
 		Metrics:     metrics,
 		Cost:        func(ids []int32) int { return len(ids) },
-		Batch:       m.EmbedTokens,
+		Batch:       func(ctx context.Context, texts [][]int32) ([][]float32, error) { return embedBatch(ctx, m, texts) },
 		Health:      health,
 		FormatError: formatError,
 	})
-	return &server{Service: service, model: m, name: name, maxTokens: maxRequestTokens(m, limits)}
+	return &server{Service: service, model: m, name: name, maxTokens: defaultMaxTokens, tokensInTime: tokensInTime(m, limits)}
 }
 
 // routes replaces the plain text of the mux's own 404 and 405 with errors in OpenAI's form.
@@ -95,6 +96,9 @@ func (s *server) prepare(ctx context.Context, body []byte) (task, error) {
 	if err != nil {
 		return task{}, err
 	}
+	if tokens > s.tokensInTime {
+		return task{}, s.tooSlow(tokens)
+	}
 	t := task{tokens: tokens, format: r.EncodingFormat}
 	for place := range texts {
 		t.places = append(t.places, place)
@@ -139,7 +143,14 @@ func (s *server) tokenize(ctx context.Context, texts []string) (all [][]int32, t
 }
 
 func (s *server) tooManyTokens(textsThatFit int) error {
-	message := fmt.Sprintf("input has more than the %d tokens that this device can answer in time, and only its "+
-		"first %d texts fit; send fewer in a request, or give the service a longer -timeout", s.maxTokens, textsThatFit)
+	message := fmt.Sprintf("input has more than the %d tokens that a request may have, and only its "+
+		"first %d texts fit; send fewer in a request, or give the service a higher -max-tokens", s.maxTokens, textsThatFit)
 	return serve.BadRequest(paramError{"input", "max_tokens_per_request", message})
+}
+
+// tooSlow is a 503 and not a 400, since it rests on a measurement, and another replica may be faster.
+func (s *server) tooSlow(tokens int) error {
+	err := fmt.Errorf("input has %d tokens, and this device is too slow for more than %d in a request; "+
+		"send fewer, or give the service a longer -timeout", tokens, s.tokensInTime)
+	return serve.ClientError{Status: http.StatusServiceUnavailable, Err: err}
 }

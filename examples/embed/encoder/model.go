@@ -16,6 +16,10 @@ import (
 // ErrInput means that a text is empty or not UTF-8, or that token ids do not suit the model.
 var ErrInput = errors.New("bad input")
 
+// ErrNotFinite means that the model gave NaN or infinity for some texts. With this error alone, Embed
+// and EmbedTokens still return the vectors of the other texts, and nil for those.
+var ErrNotFinite = errors.New("a vector is not finite: the weights are damaged, or the model overflows float16")
+
 // A Model is a tokenizer, and weights on a device. It is safe for concurrent use.
 type Model struct {
 	engine    *array.Engine
@@ -101,10 +105,12 @@ func (m *Model) EmbedTokens(ctx context.Context, texts [][]int32) ([][]float32, 
 		}
 		for row, i := range indices {
 			start, end := row*m.Dim(), (row+1)*m.Dim()
-			vectors[i] = matrix[start:end:end]
-			if err := finish(vectors[i], m.normalize); err != nil {
-				return nil, fmt.Errorf("encoder: text %d: %w", i, err)
-			}
+			vectors[i] = finish(matrix[start:end:end], m.normalize)
+		}
+	}
+	for i, vector := range vectors {
+		if vector == nil {
+			return vectors, fmt.Errorf("encoder: text %d: %w", i, ErrNotFinite)
 		}
 	}
 	return vectors, nil

@@ -183,12 +183,18 @@ func TestACallFailsAfterItsContextOrItsModelHasEnded(t *testing.T) {
 	}
 }
 
-func TestAnOverflowIsAnError(t *testing.T) {
+func TestAnOverflowIsAnErrorThatSparesTheOtherTexts(t *testing.T) {
+	const overflowing = 9 // a token's id
 	folder, weights := tiny.Write(t), tiny.Weights()
-	weights["encoder.layer.0.output.dense.bias"].Values[0] = 1e6
+	weights["embeddings.word_embeddings.weight"].Values[overflowing*tiny.Dim] = 1e6
 	tiny.WriteWeights(t, folder, weights, safetensors.F32)
-	_, err := load(t, folder, Float16()).EmbedTokens(t.Context(), mixedTexts)
-	if err == nil || !strings.Contains(err.Error(), "overflows float16") {
-		t.Errorf("got %v", err)
+	m := load(t, folder, Float16())
+	m.batching = gpuBatching // which pads these texts into one batch
+	texts := [][]int32{{5, 6}, {5, overflowing, 6}, {5, 6, 7, 8}}
+	vectors, err := m.EmbedTokens(t.Context(), texts)
+	if !errors.Is(err, ErrNotFinite) || !strings.Contains(err.Error(), "text 1: ") || vectors[1] != nil {
+		t.Fatalf("got %v and %v", vectors, err)
 	}
+	wantNear(t, vectors[0], plainVector(texts[0]), 2e-3)
+	wantNear(t, vectors[2], plainVector(texts[2]), 2e-3)
 }

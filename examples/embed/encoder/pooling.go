@@ -2,7 +2,6 @@ package encoder
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"path"
@@ -69,15 +68,15 @@ func poolingModes(file map[string]any) (modes []any) {
 	return modes
 }
 
-// finish checks a pooled vector, and scales it to length 1 if the model says so.
-func finish(vector []float32, normalize bool) error {
+// finish scales a pooled vector to length 1 if the model says so. It returns nil for one that is not finite.
+func finish(vector []float32, normalize bool) []float32 {
 	v := blas32.Vector{N: len(vector), Inc: 1, Data: vector}
 	length := math.Sqrt(float64(blas32.Dot(v, v)))
 	if math.IsNaN(length) || math.IsInf(length, 0) {
-		return errors.New("a vector is not finite: the weights are damaged, or the model overflows float16")
+		return nil
 	}
 	if normalize {
 		blas32.Scal(float32(1/max(length, 1e-12)), v)
 	}
-	return nil
+	return vector
 }

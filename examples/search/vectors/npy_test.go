@@ -225,3 +225,11 @@ func TestLoadReadsAWholeFile(t *testing.T) {
 	check.OK(t, os.WriteFile(path, plain("(3, 2)", 1, 1, 0, 0, 1, 1), 0o666))
 	check.Fails(t, check.Err(Load(path)), nil, "rows.npy", "row 1", "zero")
 }
+
+// A test of examples/embed checks that it writes exactly this file.
+func TestTheOutputOfEmbedLoads(t *testing.T) {
+	want := NewSet(2, 3)
+	check.OK(t, NormalizeInto(want.Row(0), []float64{97, 98, 2}))
+	check.OK(t, NormalizeInto(want.Row(1), []float64{120, 122, 3}))
+	check.Equal(t, check.Must(Load("testdata/from_embed.npy")), want)
+}
