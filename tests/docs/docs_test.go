@@ -31,10 +31,11 @@ import (
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/clgonum"
+	"github.com/clgo-dev/clgo/cl/nn"
 )
 
 var (
-	_      = []any{errors.Is, fmt.Sprint, os.Open, time.Now, float16.NaN, blas64.Use, clgonum.NewBLAS}
+	_      = []any{errors.Is, fmt.Sprint, os.Open, time.Now, float16.NaN, blas64.Use, clgonum.NewBLAS, nn.GELU}
 	ctx    context.Context
 	c      *cl.Context
 	q      *cl.CommandQueue
@@ -73,6 +74,23 @@ func TestTheCodeCompiles(t *testing.T) {
 	if output, err := exec.Command("go", "build", "-o", os.DevNull, file).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
+}
+
+// Package encoder is in another module. So code that uses it is marked as golang, and comes from its example.
+func TestTheEncodersCodeIsFromItsExample(t *testing.T) {
+	example := string(check.Must(os.ReadFile("../../examples/embed/encoder/example_test.go")))
+	lines := 0
+	for _, page := range pages() {
+		for _, block := range regexp.MustCompile("(?s)```golang\n(.*?)```").FindAllStringSubmatch(string(check.Must(os.ReadFile(page))), -1) {
+			for line := range strings.Lines(block[1]) {
+				lines++
+				if !strings.Contains(example, line) {
+					t.Errorf("%s: the example lacks %q", page, line)
+				}
+			}
+		}
+	}
+	check.Equal(t, lines > 0, true)
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
