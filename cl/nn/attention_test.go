@@ -101,7 +101,7 @@ func padded[T array.Float](b bench[T]) {
 
 // All keys match equally, so each query gets the mean of the values that it sees.
 func TestCausalQueriesGoWithTheLastKeysThatAreNoPadding(t *testing.T) {
-	b := bench[float32]{T: t, s: begin(t)}
+	b := newBench[float32](t, begin(t))
 	k, v := b.from(make([]float64, 4), 1, 1, 4, 1), b.from([]float64{0, 6, 12, 18}, 1, 1, 4, 1)
 	for _, c := range []struct {
 		what   string

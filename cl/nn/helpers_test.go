@@ -42,6 +42,10 @@ type bench[T array.Float] struct {
 	random *rand.Rand
 }
 
+func newBench[T array.Float](t *testing.T, s *array.Scope) bench[T] {
+	return bench[T]{t, s, rand.New(rand.NewPCG(1, 2))}
+}
+
 // eachWay runs a test in each type, by the device's own strategy and by the others that it can run.
 // Without -exhaustive, float64 is left out, and only float32 gets the others.
 func eachWay(t *testing.T, halves func(bench[float16.Float16]), floats func(bench[float32]), doubles func(bench[float64])) {
@@ -76,7 +80,7 @@ func under[T array.Float](t *testing.T, name string, test func(bench[T]), forced
 			if strategy != "default" && !engine.ScopeOf(s).Force(strategy) {
 				t.Skip("the device cannot run that strategy")
 			}
-			test(bench[T]{t, s, rand.New(rand.NewPCG(1, 2))})
+			test(newBench[T](t, s))
 			check.Equal(t, shared().Stats().LastFallback, "")
 		})
 	}

@@ -48,7 +48,7 @@ func layers[T array.Float](b bench[T]) {
 }
 
 func TestLinearOfAVectorWithoutBias(t *testing.T) {
-	b := bench[float32]{T: t, s: begin(t)}
+	b := newBench[float32](t, begin(t))
 	x, weight := b.from([]float64{1, 2}), b.from([]float64{1, 2, 3, 4, 5, 6}, 3, 2)
 	b.near("plain", nn.Linear(b.s, x, weight, nil), []float64{5, 11, 17}, 0, 0)
 	b.near("with a residual", nn.Linear(b.s, x, weight, nil, nn.Residual(b.from([]float64{10}))), []float64{15, 21, 27}, 0, 0)

@@ -51,7 +51,7 @@ func extremeScores[T array.Float](b bench[T]) {
 }
 
 func TestSoftmaxAlongAnotherAxis(t *testing.T) {
-	b := bench[float32]{T: t, s: begin(t)}
+	b := newBench[float32](t, begin(t))
 	x := b.from([]float64{1, 2, 3, 1, 0, 5}, 2, 3)
 	want := plain.ByRows([]float64{1, 1, 2, 0, 3, 5}, 2, func(row []float64) []float64 { return plain.Softmax(row, 1) })
 	b.near("the columns", nn.Softmax(b.s, x.T()), want, 8, 0)

@@ -16,7 +16,7 @@ INLINE T relu(T x) {
 
 // x / (1 + e^-y)
 INLINE T gated(T x, T y) {
-  const T divisor = 1 + power_of_two(-LOG2_OF_E * y);
+  const T divisor = 1 + power_of_two(-ONE_OVER_LN_2 * y);
 #if NVIDIA && WIDTH(T) == 32
   return x * native_recip(divisor);  // which is within one unit in the last place there
 #else

@@ -3,7 +3,7 @@
 #pragma once
 #include "common.h"
 
-#define LOG2_OF_E ((T)1.4426950408889634)
+#define ONE_OVER_LN_2 ((T)1.4426950408889634)
 
 // The larger of two floats or vectors, as one instruction. If b is NaN, it is a.
 #if SERIAL

@@ -15,7 +15,7 @@ INLINE T centre_of(const Row* row, T largest) { return largest; }
 // Returns what the last step needs, and adds to the totals. Only the first total is used.
 INLINE Piece centred(const Row* row, int piece, Piece scores, T centre, Piece totals[2]) {
   const Piece below = only_existing(row, piece, scores - centre, -INFINITY);
-  const Piece powers = powers_of_two(below * (row->number * LOG2_OF_E));
+  const Piece powers = powers_of_two(below * (row->number * ONE_OVER_LN_2));
   totals[0] += powers;
   return OPERATION == SOFTMAX ? powers : below;
 }
