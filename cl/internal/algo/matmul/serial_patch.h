@@ -21,9 +21,6 @@ typedef struct {
 // The steps of a patch between its requests for memory.
 #define TURN 64
 
-// Some x86 compilers split a vector of 512 bits in two, unless a function passes one like this.
-INLINE TV multiply_add(T x, TV y, TV sum) { return sum + x * y; }
-
 // Makes a patch of a constant count of rows. Meanwhile it asks for some of the wanted memory.
 INLINE void multiply_patch(int rows, Factors f, Outlet to, Wanted* wanted) {
 #define FOR_SUMS(i, j) FOR_FIRST(i, rows, PATCH_ROWS) UNROLLED for (int j = 0; j < 2; j++)

@@ -39,3 +39,6 @@ DEFINE_LOOSE(float)
 #ifdef cl_khr_fp64
 DEFINE_LOOSE(double)
 #endif
+
+// Some x86 compilers split a vector of 512 bits in two, unless a function passes one like this.
+INLINE TV multiply_add(T x, TV y, TV sum) { return sum + x * y; }

@@ -39,9 +39,6 @@ OUT_OF_LINE void copy_tile(global T* tile, const Matrix* matrix, int top, int ro
   }
 }
 
-// Some x86 compilers split a vector of 512 bits in two, unless a function passes one like this.
-INLINE TV multiply_add(T x, TV y, TV sum) { return sum + x * y; }
-
 // Sets each of some lines to the sum of the other lines, times elements of the tile. Those lie a
 // constant distance apart for each line, and for each other line. With fades, it adds what the line
 // held, times those.
