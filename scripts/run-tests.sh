@@ -54,8 +54,8 @@ run_shard() {
   read -r _ name shard pattern <<<"${*: -1}"
   log=$logs/$name-${shard%/*}
   source=$(grep "^$name " "$folder/sources" 2>/dev/null) && cd "$folder" && cd "${source#* }"
-  [[ $name != @(array|matmul|nn) ]] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
-  [[ $name != @(array|matmul|nn) ]] || [ -z "${OWN_STRATEGY:-}" ] || set -- -own-strategy "$@"
+  [[ $name != @(array|fft|matmul|nn|sparse) ]] || [ -z "${EXHAUSTIVE:-}" ] || set -- -exhaustive "$@"
+  [[ $name != @(array|fft|matmul|nn|sparse) ]] || [ -z "${OWN_STRATEGY:-}" ] || set -- -own-strategy "$@"
   [ "$name" != array ] || [ -z "${SHARE_PROGRAMS:-}" ] || set -- -cache "$logs/.programs" "$@"
   [ "$name" != conform ] || set -- -tier "${TIER:-1}" ${FORCED:+-forced} "$@"
   [ "$pattern" != '^(.*)$' ] || set -- -part $((${shard%/*} - 1)) -parts "${shard#*/}" "$@"

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/sibling"
 	"github.com/clgo-dev/clgo/cl/nn/internal/attention"
 )
 
@@ -25,13 +26,13 @@ import (
 //
 // A GPU compiles one program for depths up to 32, one up to 64 and one up to 128.
 func Attention[T array.Float](s *array.Scope, q, k, v *array.Array[T], opts ...Option) *array.Array[T] {
-	c := begin(s, "attention")
+	c := sibling.Begin(s, "attention")
 	defer c.End()
-	job := attention.Job{Q: input(c, "q", q), K: input(c, "k", k), V: input(c, "v", v)}
+	job := attention.Job{Q: sibling.Input(c, "q", q), K: sibling.Input(c, "k", k), V: sibling.Input(c, "v", v)}
 	o := readOptions(c, opts, optScale|optCausal|optKeyLengths)
 	checkHeads(c, job.Q.Shape, job.K.Shape, job.V.Shape)
 	if !c.OK() {
-		return failed[T](c)
+		return sibling.Failed[T](c)
 	}
 	if batch := job.Q.Shape[:1]; o.has(optKeyLengths) && !slices.Equal(o.keyLengths.Shape, batch) {
 		c.Refuse(array.ErrShape, "KeyLengths got %v, and needs one length for each of the batch: %v", o.keyLengths.Shape, batch)
@@ -40,7 +41,7 @@ func Attention[T array.Float](s *array.Scope, q, k, v *array.Array[T], opts ...O
 	if !o.has(optScale) {
 		job.Scale = 1 / math.Sqrt(float64(job.Q.Shape[3]))
 	}
-	return result[T](c, attention.Attend(c, &job))
+	return sibling.Result[T](c, attention.Attend(c, &job))
 }
 
 func checkHeads(c *engine.Call, q, k, v []int) {

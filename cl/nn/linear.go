@@ -7,6 +7,7 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/internal/layout"
+	"github.com/clgo-dev/clgo/cl/internal/sibling"
 )
 
 // Linear is x·weightᵀ + bias. weight is outputs × inputs, as PyTorch stores it. The last axis of x has
@@ -15,15 +16,15 @@ import (
 // Options: [Residual], and one of [ReLU], [GELU], [GELUTanh] and [SiLU]. The product's own kernel adds
 // the bias, applies the activation and adds the residual, in that order.
 func Linear[T array.Float](s *array.Scope, x, weight, bias *array.Array[T], opts ...Option) *array.Array[T] {
-	c := begin(s, "linear")
+	c := sibling.Begin(s, "linear")
 	defer c.End()
 	in, inputs := rowsOf(c, x)
-	w := input(c, "weight", weight)
+	w := sibling.Input(c, "weight", weight)
 	if w.Rank() != 2 || w.Shape[1] != inputs {
 		c.Refuse(array.ErrShape, "x is %v, so weight must be outputs × %d, and is %v", in.Shape, inputs, w.Shape)
 	}
 	if !c.OK() {
-		return failed[T](c)
+		return sibling.Failed[T](c)
 	}
 	outputs, last := w.Shape[0], in.Rank()-1
 	shape := engine.Resized(in.Shape, outputs, last)
@@ -32,7 +33,7 @@ func Linear[T array.Float](s *array.Scope, x, weight, bias *array.Array[T], opts
 	residual := o.residualFor(c, in.Type, shape)
 	out := c.Alloc(in.Type, shape...)
 	if !c.OK() {
-		return failed[T](c)
+		return sibling.Failed[T](c)
 	}
 
 	rows := layout.Product(shape[:last])
@@ -49,7 +50,7 @@ func Linear[T array.Float](s *array.Scope, x, weight, bias *array.Array[T], opts
 		p.Then = formulaOf(finishing(o.activation, hasBias, hasResidual), in.Type, len(p.Args))
 	}
 	matmul.Multiply(c, p)
-	return result[T](c, out)
+	return sibling.Result[T](c, out)
 }
 
 // finishing is OpenCL C for a layer's output. p0 is the sum, and the arrays that there are follow.

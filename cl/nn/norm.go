@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/clgo-dev/clgo/cl/array"
+	"github.com/clgo-dev/clgo/cl/internal/sibling"
 	"github.com/clgo-dev/clgo/cl/nn/internal/rows"
 )
 
@@ -21,7 +22,7 @@ func RMSNorm[T array.Float](s *array.Scope, x, gain *array.Array[T], epsilon flo
 }
 
 func norm[T array.Float](s *array.Scope, name string, op rows.Operation, x, gain, bias *array.Array[T], epsilon float64, opts []Option) *array.Array[T] {
-	c := begin(s, name)
+	c := sibling.Begin(s, name)
 	defer c.End()
 	v, length := rowsOf(c, x)
 	job := rows.Job{Operation: op, X: v, Number: epsilon}
@@ -32,5 +33,5 @@ func norm[T array.Float](s *array.Scope, name string, op rows.Operation, x, gain
 	if !(epsilon >= 0 && epsilon <= math.MaxFloat32) {
 		c.Refuse(array.ErrArgument, "epsilon is %g; pass a finite number that is not negative", epsilon)
 	}
-	return result[T](c, rows.Normalise(c, job))
+	return sibling.Result[T](c, rows.Normalise(c, job))
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/sibling"
 )
 
 // An Option changes one operation. One that does not apply to the operation is an error, and so are
@@ -90,9 +91,9 @@ func readOptions(c *engine.Call, opts []Option, allowed optionKind) options {
 		case opt.kind == optActivation:
 			o.activation = opt.function
 		case opt.kind == optResidual:
-			o.residual = input(c, opt.name, opt.array)
+			o.residual = sibling.Input(c, opt.name, opt.array)
 		case opt.kind == optKeyLengths:
-			o.keyLengths = input(c, opt.name, opt.array)
+			o.keyLengths = sibling.Input(c, opt.name, opt.array)
 		case opt.kind == optScale && opt.scale >= leastScale && opt.scale <= largestScale:
 			o.scale = opt.scale
 		case opt.kind == optScale:

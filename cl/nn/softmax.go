@@ -2,6 +2,7 @@ package nn
 
 import (
 	"github.com/clgo-dev/clgo/cl/array"
+	"github.com/clgo-dev/clgo/cl/internal/sibling"
 	"github.com/clgo-dev/clgo/cl/nn/internal/rows"
 )
 
@@ -18,9 +19,9 @@ func LogSoftmax[T array.Float](s *array.Scope, x *array.Array[T], opts ...Option
 }
 
 func softmax[T array.Float](s *array.Scope, name string, op rows.Operation, x *array.Array[T], opts []Option) *array.Array[T] {
-	c := begin(s, name)
+	c := sibling.Begin(s, name)
 	defer c.End()
 	scores, _ := rowsOf(c, x)
 	o := readOptions(c, opts, optScale)
-	return result[T](c, rows.Normalise(c, rows.Job{Operation: op, X: scores, Number: o.scale}))
+	return sibling.Result[T](c, rows.Normalise(c, rows.Job{Operation: op, X: scores, Number: o.scale}))
 }

@@ -156,9 +156,11 @@ def line_of_code(library: str, code: str, inputs: list[dict[str, Any]], tf32: bo
         names, wait = {"lib": torch}, torch.cuda.synchronize
     else:
         import numpy as np
+        import scipy
         from scipy import special
 
         names = {"lib": np, "special": special, "random": np.random.default_rng(), "top": top}
+        names["scipy"] = scipy
         wait = no_wait
     names.update({name: random_input(names["lib"], spec) for name, spec in zip("abc", inputs)})
     return eval("lambda: " + code, names), wait

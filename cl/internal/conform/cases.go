@@ -130,6 +130,9 @@ func realCases[T float32 | float64]() []Case {
 		family[T]("making", normalChecks[T]()),
 		family[T]("functions", mathChecks[T]()),
 		family[T]("statistics", quantileChecks[T]()),
+		family[T]("transforms", transformChecks[T]()),
+		family[T]("convolution", convolutionChecks[T]()),
+		family[T]("sparse", sparseChecks[T]()),
 	)
 }
 

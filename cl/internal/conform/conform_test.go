@@ -43,6 +43,9 @@ func TestStatistics(t *testing.T)  { runFamily(t, "statistics") }
 func TestProducts(t *testing.T)    { runFamily(t, "products") }
 func TestFinishing(t *testing.T)   { runFamily(t, "finishing") }
 func TestNetworks(t *testing.T)    { runFamily(t, "networks") }
+func TestTransforms(t *testing.T)  { runFamily(t, "transforms") }
+func TestConvolution(t *testing.T) { runFamily(t, "convolution") }
+func TestSparse(t *testing.T)      { runFamily(t, "sparse") }
 func TestAccuracy(t *testing.T)    { runFamily(t, "accuracy") }
 
 func TestEveryFamilyHasATest(t *testing.T) {

@@ -1,0 +1,3 @@
+package conform
+
+func convolutionChecks[T float32 | float64]() []entry { return nil }
