@@ -32,7 +32,7 @@ type engineConfig struct {
 func WithQueues(n int) Option { return func(c *engineConfig) { c.queues = n } }
 
 // WithMemoryLimit bounds the bytes of all open scopes' arrays and scratch memory together.
-// Shared arrays and the pool's idle memory count only against the context's budget.
+// Shared arrays, plans and the pool's idle memory count only against the context's budget.
 func WithMemoryLimit(bytes int64) Option { return func(c *engineConfig) { c.limit = bytes } }
 
 // NewEngine makes an engine on c's first device. It compiles each kernel at its first use: see
@@ -64,6 +64,7 @@ func (e *Engine) Release() { e.state().Release() }
 
 // Warm runs request in a scope and waits for it. An operation compiles all that it needs for any
 // length at its first use, so one small request at start-up spares all later ones of its kind.
+// Only package fft compiles for particular lengths.
 //
 // Here an operation does not wait for the compiler, so the request's programs compile side by side.
 // Reading a result waits for those so far, so do that last, if at all.
@@ -85,13 +86,17 @@ func (e *Engine) Warm(ctx context.Context, request func(*Scope)) error {
 type Stats struct {
 	Bytes      int64 // of open scopes' arrays
 	IdleQueues int
-	Programs   int   // compiled so far
+	Programs   int   // compiled and kept
 	Abandoned  int64 // scopes that the collector ended, because End was never called
 	Launches   int64 // of kernels, by all scopes
 	// Fallbacks counts the operations that ran a slower strategy, because the best one for the
 	// device did not compile, or got a known result wrong. Their results are still right.
 	Fallbacks    int64
 	LastFallback string // the latest one's algorithm, strategies and cause
+	// Plans counts the programs and tables that the engine keeps for particular lengths of Fourier
+	// transforms: at most 256, besides those that operations in progress use.
+	Plans     int
+	PlanBytes int64 // of their tables: at most 256 MiB, or the engine's memory limit if that is less
 }
 
 // Stats returns the engine's counters.

@@ -17,7 +17,8 @@ type backlog struct {
 
 	mu     sync.Mutex // held through a launch, which keeps their order
 	steps  []*step
-	closed bool // the user has the queue, so nothing may wait here any more
+	plans  []*plan // that its steps may use
+	closed bool    // the user has the queue, so nothing may wait here any more
 }
 
 // A step is a program to wait for, and perhaps a launch.

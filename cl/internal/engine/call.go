@@ -20,6 +20,8 @@ type Call struct {
 	// What End releases, unless Result takes it. The first is apart so that most calls need no slice.
 	first *Block
 	more  []*Block
+
+	plans []*plan // that it uses
 }
 
 // Begin starts an operation, which errors and timelines know as op. The caller must call End.
@@ -44,6 +46,9 @@ func (c *Call) End() {
 	}
 	for _, b := range c.more {
 		b.releaseScratch()
+	}
+	if c.plans != nil {
+		c.leavePlans()
 	}
 	if c.entered {
 		c.scope.leave()

@@ -92,7 +92,15 @@ func (c *Call) Build(p Program) *Built {
 	if built != nil && built.key.serial == c.Serial && built.key.nvidia == c.NVIDIA && built.key.Program == p {
 		return built
 	}
-	built = c.scope.engine.compiled(&p, &c.Target)
+	built = c.awaited(c.scope.engine.compiled(&p, &c.Target))
+	if built != nil && built.isReady() && built.err == nil {
+		recent.Store(built)
+	}
+	return built
+}
+
+// awaited returns a program once it is built or in the backlog, or nil if the call fails.
+func (c *Call) awaited(built *Built) *Built {
 	if c.postpone(built, false) {
 		return built
 	}
@@ -102,7 +110,6 @@ func (c *Call) Build(p Program) *Built {
 	if !c.OK() {
 		return nil
 	}
-	recent.Store(built)
 	return built
 }
 
@@ -183,10 +190,13 @@ func (e *Engine) startCompiling(p Program, t Target) *Built {
 	return built
 }
 
-func (e *Engine) forget(key programKey) {
+// forget returns the program that the engine had for a key, if any.
+func (e *Engine) forget(key programKey) *Built {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	built := e.programs[key]
 	delete(e.programs, key)
+	return built
 }
 
 // lasts reports whether a program would fail again. A compiler also fails for reasons that pass,

@@ -33,6 +33,7 @@ type Engine struct {
 
 	recent [256]atomic.Pointer[Built] // programs that are built, by their slots
 	ready  readyKinds
+	plans  plans
 }
 
 // New makes an engine on c's first device, once that has passed the probe.
@@ -46,6 +47,7 @@ func New(c *cl.Context, queues int, limit int64) (*Engine, error) {
 		idle: make(chan *cl.CommandQueue, queues), released: make(chan struct{}), programs: map[programKey]*Built{},
 	}
 	e.Compile = e.compileOnDevice
+	e.plans.byKey = map[any]*plan{}
 	if err := e.probeDevice(); err != nil {
 		return nil, err
 	}
@@ -73,6 +75,7 @@ func (e *Engine) Release() {
 	if e == nil {
 		return
 	}
+	defer e.trimPlans(nil)
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.Err() != nil {
@@ -159,6 +162,8 @@ type Stats struct {
 	Launches     int64
 	Fallbacks    int64
 	LastFallback string
+	Plans        int
+	PlanBytes    int64
 }
 
 // Stats is a snapshot of the counters.
@@ -166,11 +171,12 @@ func (e *Engine) Stats() Stats {
 	if e == nil {
 		return Stats{}
 	}
+	plans, planBytes := e.plans.count()
 	e.mu.RLock()
 	defer e.mu.RUnlock()
 	stats := Stats{
 		Bytes: e.bytes.Load(), IdleQueues: len(e.idle), Programs: len(e.programs), Abandoned: e.abandoned.Load(),
-		Launches: e.launches.Load(), Fallbacks: e.fallbacks.Load(),
+		Launches: e.launches.Load(), Fallbacks: e.fallbacks.Load(), Plans: plans, PlanBytes: planBytes,
 	}
 	if reason := e.lastFallback.Load(); reason != nil {
 		stats.LastFallback = *reason

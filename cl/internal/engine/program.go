@@ -42,7 +42,7 @@ func (s *Source) Open(name string) (fs.File, error) {
 }
 
 // A Program is a kernel file and its macros. Equal values share one compilation, so nothing in it
-// may come from a length or a scalar.
+// may come from a length or a scalar, unless it is [Planned].
 type Program struct {
 	Source  *Source
 	T       dtype.Type // the macro T

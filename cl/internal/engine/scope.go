@@ -119,6 +119,7 @@ func (s *Scope) finish() {
 	s.faults.buffer.Release()
 	if s.backlog != nil {
 		s.backlog.release()
+		s.engine.trimPlans(s.backlog.plans)
 	}
 	s.spares.release()
 	s.counters.release()
