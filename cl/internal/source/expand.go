@@ -31,8 +31,13 @@ type expander struct {
 // errUnsafe means that only the compiler can tell which text goes where.
 var errUnsafe = errors.New("the files cannot be joined")
 
-// These make what is included depend on more than a file's name and its guard.
-var unsafeWords = regexp.MustCompile(`__has_include|__INCLUDE_LEVEL__|_Pragma\s*\(\s*"\s*once|pop_macro`)
+var pragmaOnce = regexp.MustCompile(`_Pragma\s*\(\s*"\s*once`)
+
+// hasUnsafeWords reports whether text makes what is included depend on more than a file's name and its guard.
+func hasUnsafeWords(text string) bool {
+	has := func(word string) bool { return strings.Contains(text, word) }
+	return has("__has_include") || has("__INCLUDE_LEVEL__") || has("pop_macro") || pragmaOnce.MatchString(text)
+}
 
 func newExpander(t *tree, options Options) (*expander, error) {
 	e := &expander{
@@ -46,7 +51,7 @@ func newExpander(t *tree, options Options) (*expander, error) {
 		if err != nil {
 			return nil, err
 		}
-		e.touched[macroName.FindString(d.Name)] = true
+		e.touched[firstWord(d.Name)] = true
 		e.emit("<defines>", i+1, text)
 	}
 	return e, nil
@@ -61,7 +66,7 @@ func join(t *tree, main *file, options Options) (*Unit, error) {
 			return nil, err
 		}
 		e.exact = exact
-		if err := cmp.Or(e.requireSafe(!unsafeWords.MatchString(options.text())), e.expand(main)); err != nil {
+		if err := cmp.Or(e.requireSafe(!hasUnsafeWords(options.text())), e.expand(main)); err != nil {
 			return nil, err
 		}
 		if !e.seesPositions && !positionWords.MatchString(options.text()) {
@@ -89,7 +94,7 @@ func (e *expander) bodyOf(f *file) (body, error) {
 	}
 	if e.tree == nil { // the text is not included, so #pragma once means nothing
 		b.lines = slices.DeleteFunc(slices.Clone(f.lines), line.once)
-		return b, e.requireSafe(!unsafeWords.MatchString(f.text) && !slices.ContainsFunc(f.lines, line.includes))
+		return b, e.requireSafe(!hasUnsafeWords(f.text) && !slices.ContainsFunc(f.lines, line.includes))
 	}
 	b, safe := f.body()
 	e.bodies[f] = b
@@ -99,7 +104,7 @@ func (e *expander) bodyOf(f *file) (body, error) {
 		safe = safe && !(l.includes() && (renumbered || l.directive != "include"))
 		renumbered = renumbered || l.directive == "line"
 	}
-	return b, e.requireSafe(safe && !unsafeWords.MatchString(f.text))
+	return b, e.requireSafe(safe && !hasUnsafeWords(f.text))
 }
 
 func (e *expander) expand(f *file) error {

@@ -78,9 +78,7 @@ func literalLength(text string) int {
 }
 
 var (
-	directivePattern = regexp.MustCompile(`^\s*(?:#|%:)\s*(\w+)\s*(.*?)\s*$`)
-	notDefined       = regexp.MustCompile(`^!\s*defined\s*(?:\(\s*(\w+)\s*\)|\s(\w+))$`)
-	macroName        = regexp.MustCompile(`^\w*`)
+	notDefined = regexp.MustCompile(`^!\s*defined\s*(?:\(\s*(\w+)\s*\)|\s(\w+))$`)
 	// Compilers let a backslash join two lines even if blanks follow it.
 	paddedSplice = regexp.MustCompile(`\\[ \t]+\n`)
 )
@@ -108,20 +106,41 @@ func parse(name string, r io.Reader) (*file, error) {
 		if spliced == "" {
 			continue
 		}
-		if spliced[0] == '#' || spliced[0] == '%' {
-			if m := directivePattern.FindStringSubmatch(spliced); m != nil {
-				l.directive, l.operand = m[1], m[2]
-			}
-		}
+		l.directive, l.operand = splitDirective(spliced)
 		f.lines = append(f.lines, l)
 	}
 	return f, nil
 }
 
+// splitDirective returns the word after a trimmed line's #, and what follows it. Other lines have neither.
+func splitDirective(text string) (directive, operand string) {
+	const blanks = " \t\n\f\r"
+	rest, found := strings.CutPrefix(text, "#")
+	if !found {
+		rest, found = strings.CutPrefix(text, "%:") // C's other spelling
+	}
+	rest = strings.TrimLeft(rest, blanks)
+	directive = firstWord(rest)
+	if !found || directive == "" {
+		return "", ""
+	}
+	return directive, strings.TrimLeft(rest[len(directive):], blanks)
+}
+
+// firstWord is the ASCII letters, digits and underscores that text starts with.
+func firstWord(text string) string {
+	for i, c := range text {
+		if !(c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9') {
+			return text[:i]
+		}
+	}
+	return text
+}
+
 func (l line) opens() bool    { return strings.HasPrefix(l.directive, "if") }
 func (l line) branches() bool { return strings.HasPrefix(l.directive, "el") }
 func (l line) closes() bool   { return l.directive == "endif" }
-func (l line) macro() string  { return macroName.FindString(l.operand) }
+func (l line) macro() string  { return firstWord(l.operand) }
 
 func (l line) once() bool { return l.directive == "pragma" && l.operand == "once" }
 
