@@ -59,8 +59,8 @@ test-remote: setup-drivers
 # Every array type under every strategy; the model test, the soak and the fuzzers, at length.
 test-long: setup-drivers
 	bash scripts/build-tests.sh build/tests
-	EXHAUSTIVE=1 TIER=3 bash scripts/run-tests.sh build/tests array nn conform -- -test.timeout 1h
-	EXHAUSTIVE=1 bash scripts/with-driver.sh intel scripts/run-tests.sh build/tests array nn
+	EXHAUSTIVE=1 TIER=3 bash scripts/run-tests.sh build/tests array nn fft sparse conform -- -test.timeout 1h
+	EXHAUSTIVE=1 bash scripts/with-driver.sh intel scripts/run-tests.sh build/tests array nn fft sparse -- -test.timeout 1h
 	EXHAUSTIVE=1 bash scripts/oclgrind.sh -test.timeout 1h
 	GOEXPERIMENT=cgocheck2 go test -race -timeout 2h ./tests/stress -run Model -steps 50000 -seed $$(date +%s)
 	go test -v -timeout 2h ./tests/stress -run Soak -launches 1000000
@@ -81,6 +81,8 @@ binaries: setup-run
 	$(NEW_GO) build -ldflags=-s -o build/bin/ ./tests/bench
 	$(NEW_GO) -C examples/blur build -ldflags=-s -o ../../build/bin/ .
 	$(NEW_GO) -C examples/kmeans build -ldflags=-s -o ../../build/bin/ .
+	$(NEW_GO) -C examples/pagerank build -ldflags=-s -o ../../build/bin/ .
+	$(NEW_GO) -C examples/spectrogram build -ldflags=-s -o ../../build/bin/ .
 	$(NEW_GO) -C examples/search build -ldflags=-s -o ../../build/bin/ . ./load
 	$(NEW_GO) -C examples/embed build -ldflags=-s -o ../../build/bin/ .
 	$(NEW_GO) -C examples/embed build -ldflags=-s -o ../../build/bin/embed-load ./load

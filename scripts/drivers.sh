@@ -6,22 +6,40 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/toolchain.sh
 source scripts/toolchain.sh
+# shellcheck source=scripts/jobs.sh
+source scripts/jobs.sh
 tests=build/tests
 
 on() { scripts/with-driver.sh "$1" scripts/run-tests.sh $tests "${@:2}"; }
 
-# What Intel and Rusticl run besides array.
-others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello montecarlo search)
+# The programs that take their kernels through several strategies.
+sweeps=(array matmul nn fft sparse)
+# What else both Intel and Rusticl run.
+others=(cl clgo clgonum cltest compat conform expr faults interop stress blur generated hello montecarlo)
+# Each test of search compiles the same kernels anew. These two search in float32 and in float16.
+search_tests='ConcurrentQueries|FilledInSeveralPieces'
 
 # PoCL 6 now and then miscompiles a kernel with barriers, and the same bitcode is right at the next
 # try. The kernels that a CPU gets have groups of one item.
 pocl6() { OWN_STRATEGY=1 on pocl6 array cl clgo clgonum compat conform expr interop; }
 
-# The two sweeps compile for each fault that they inject, which Rusticl does faster. Vector math is
-# compared with scalar math, which this compiler only makes with its vectorizer off.
 intel() {
-  TIER=2 SHARE_PROGRAMS=1 on intel array matmul nn "${others[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'
-  CL_CONFIG_CPU_VECTORIZER_MODE=1 scripts/with-driver.sh intel $tests/array.test -test.run BitsOfScalarMath
+  start intel_as_installed
+  start intel_without_vectorizer
+  finish ""
+}
+
+# The two skipped tests compile for each fault that they inject, which Rusticl does faster.
+intel_as_installed() {
+  TIER=2 on intel "${others[@]}" spectrogram pagerank -- -test.skip 'FaultSweepOfA(Build|First)'
+}
+
+# The vectorizer takes nearly half of the compiler's time, and conform has every operation with it.
+# Only without it does the compiler make the scalar math that vector math is compared with.
+intel_without_vectorizer() {
+  export CL_CONFIG_CPU_VECTORIZER_MODE=1 JOBS=${JOBS:-$((($(nproc) + 1) / 2))}
+  SHARE_PROGRAMS=1 on intel "${sweeps[@]}"
+  on intel search -- -test.run "$search_tests"
 }
 
 # What Rusticl shares with GPUs ends where llvmpipe starts, and llvmpipe takes up to minutes to optimise
@@ -30,7 +48,9 @@ rusticl() (
   export GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128
   OWN_STRATEGY=1 on rusticl array -- -test.short -test.skip 'HundredsOfMathCalls|TilesOfTheMostArrays'
   OWN_STRATEGY=1 on rusticl nn -- -test.short -test.skip 'Linear|LU|Warm' # conform has a linear layer
+  OWN_STRATEGY=1 on rusticl fft sparse -- -test.short
   on rusticl matmul "${others[@]}" kmeans
+  on rusticl search -- -test.run "$search_tests"
   scripts/with-driver.sh rusticl $tests/embed-encoder.test -test.run EveryStoredType # a whole model
 )
 
@@ -38,11 +58,11 @@ clblast() { go test -count=1 -vet=off -tags clblast ./tests/interop -run CLBlast
 oclgrind() { scripts/oclgrind.sh; }
 
 [ $# != 0 ] || set -- pocl6 intel rusticl clblast oclgrind
-scripts/build-tests.sh $tests
+ONLY="${sweeps[*]} ${others[*]} embed-encoder kmeans pagerank search spectrogram" scripts/build-tests.sh $tests
 for driver in "$@"; do
   [ "$(type -t "$driver")" = function ] || { echo "there is no driver $driver" >&2 && exit 2; }
-  start=$SECONDS
+  began=$SECONDS
   echo "== $driver"
   "$driver"
-  echo "== $driver took $((SECONDS - start)) s"
+  echo "== $driver took $((SECONDS - began)) s"
 done

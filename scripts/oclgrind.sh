@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs every portable kernel of cl/array and cl/nn under Oclgrind, and fails on a race or a stray access.
+# Runs every portable kernel under Oclgrind, and fails on a race or a stray access. The packages beside
+# cl/array get their conformance cases.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/toolchain.sh
@@ -19,9 +20,9 @@ find /usr/lib -name liboclgrind-rt-icd.so -print -quit >"$dir/oclgrind.icd"
 go test -c -vet=off -tags spy -o "$dir/" ./cl/array ./cl/internal/conform ./cl/internal/algo/matmul
 export OCL_ICD_VENDORS=$dir SPY_PRETEND=serial OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1
 skip='EndDoesNotBlock|AWriteDoesNotWait'
-# These take most of the time, and reach no kernel that the others do not.
+# These take most of the time, and reach no kernel that the others do not. "make test-long" runs them.
 slow='OddArrays|Warm|LoopOfTemps|ReadInPlace|RepeatExactly|KeepInfinities|TopKOfOrdered|ProductOfFloat64'
-slow+='|ReduceAndScanAgree/(_min|_max|uint64)'
+slow+='|MatMulTopK(MergesItsBlocks|TakesBoundedMemory)|ReduceAndScanAgree/(_min|_max|uint64)'
 [ -n "${EXHAUSTIVE:-}" ] || skip="$skip|$slow"
 FORCED=1 KEEP_LOGS=$dir/logs scripts/run-tests.sh "$dir" -- -test.short -test.skip "$skip" "$@"
 # Its own log file would do, but every new context empties that. Each finding names its kernel.

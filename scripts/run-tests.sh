@@ -35,14 +35,14 @@ list_shards() {
       END {
         shards = int(NR * jobs / 96) + 1
         if (shards > NR) shards = NR
-        if (name ~ /^(matmul|nn)$/ && jobs > 8) shards = NR # each of its tests compiles programs of its own
+        if (name ~ /^(fft|matmul|nn|sparse)$/ && jobs > 8) shards = NR # each of its tests compiles programs of its own
         in_parts = name == "conform" && tier == 3 # a family takes minutes, so each job gets a part of all
         if (in_parts) shards = jobs
         for (shard = 0; shard < shards; shard++) {
           pattern = tests[shard]
           for (i = shard + shards; i < NR; i += shards) pattern = pattern "|" tests[i]
           if (in_parts) pattern = ".*"
-          print (name == "conform" && tier > 1 ? 2000 : name ~ /^(array|conform|faults|matmul|nn)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
+          print (name == "conform" && tier > 1 ? 2000 : name ~ /^(array|conform|faults|fft|matmul|nn|sparse)$/ ? 1000 + NR : NR), name, shard + 1 "/" shards, "^(" pattern ")$"
         }
       }'
   done

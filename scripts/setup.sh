@@ -131,7 +131,7 @@ from_pypi() {
 }
 
 # from_go FOLDER PACKAGE installs a program of Go.
-from_go() { GOBIN=$1 go install "$2"; }
+from_go() { GOBIN=$1 GOGC=400 go install "$2"; }
 
 # from_debian FOLDER RELEASE ARCHITECTURE PACKAGE... unpacks packages with all that they need. None of
 # their scripts runs, so this takes no privileges.

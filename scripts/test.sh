@@ -21,6 +21,10 @@ core_under() {
 export GOEXPERIMENT=cgocheck2 GOFLAGS="-race ${GOFLAGS:-}"
 # Optimising the core takes longer than it saves. "make test-drivers" runs the optimised one.
 export CGO_CFLAGS=-O0 CGO_CXXFLAGS=-O0 GOFLAGS="$GOFLAGS -gcflags=all=-dwarf=false"
+# The tests' inputs and references come from these packages, which share nothing between goroutines.
+for packages in compress/... image/... math/rand/v2 regexp/... github.com/x448/... gonum.org/...; do
+  GOFLAGS+=" '-gcflags=$packages=-dwarf=false -race=false'"
+done
 
 [ $# != 0 ] || set -- core go
 for stage in "$@"; do
@@ -29,7 +33,7 @@ for stage in "$@"; do
       start core_under address,undefined
       start core_under thread
       ;;
-    go) start bash scripts/build-tests.sh build/tests-race -tags spy ;;
+    go) start env EXCEPT=conform bash scripts/build-tests.sh build/tests-race -tags spy ;;
     *) echo "there is no stage $stage; name core or go" >&2 && exit 2 ;;
   esac
 done
@@ -42,6 +46,5 @@ rm -f "$log"
 # "make test-drivers" runs what mostly waits for the compiler: the strategies of GPUs, the conformance
 # suite, and these tests.
 slow='FaultSweepOfA(Build|First)|NothingCompilesAfterWarm'
-mapfile -t programs < <(basename -s .test build/tests-race/*.test | grep -vx conform)
-OWN_STRATEGY=1 SPY_LOG=$log bash scripts/run-tests.sh build/tests-race "${programs[@]}" -- -test.skip "$slow"
+OWN_STRATEGY=1 SPY_LOG=$log bash scripts/run-tests.sh build/tests-race -- -test.skip "$slow"
 bash scripts/entry-points.sh "$log"

@@ -18,6 +18,9 @@ type productCase struct {
 	alpha, beta            float64
 }
 
+// The race detector would make the helpers below take most of a test's time, so it leaves them out.
+
+//go:norace
 func fromFloat64[T Float](x float64) (rounded T) {
 	if half, ok := any(&rounded).(*float16.Float16); ok {
 		*half = float16.Fromfloat32(float32(x))
@@ -26,6 +29,7 @@ func fromFloat64[T Float](x float64) (rounded T) {
 	return T(x)
 }
 
+//go:norace
 func toFloat64[T Float](values []T) []float64 {
 	wide := make([]float64, len(values))
 	halves, isHalf := any(values).([]float16.Float16)
@@ -37,8 +41,28 @@ func toFloat64[T Float](values []T) []float64 {
 	return wide
 }
 
+//go:norace
+func randomAroundZero[T Float](random *rand.Rand, n int) []T {
+	data := make([]T, n)
+	for i := range data {
+		data[i] = fromFloat64[T](random.Float64() - 0.5)
+	}
+	return data
+}
+
+// transposedOnHost turns a batch of columns × rows matrices into one of rows × columns.
+//
+//go:norace
+func transposedOnHost(stored []float64, rows, columns int) []float64 {
+	values := make([]float64, len(stored))
+	for i := range values {
+		matrix, row, column := i/(rows*columns), i/columns%rows, i%columns
+		values[i] = stored[(matrix*columns+column)*rows+row]
+	}
+	return values
+}
+
 // stridedDot multiplies n elements of x that follow each other with n of y that are a step apart.
-// The race detector would make it take most of a test's time.
 //
 //go:norace
 func stridedDot(x []float64, firstX int, y []float64, firstY, step, n int) (sum float64) {
@@ -59,20 +83,12 @@ func checkProduct[T Float](t *testing.T, e *Engine, p productCase, tolerance flo
 	// matrix returns an array, and its elements in row-major order.
 	matrix := func(batch, rows, columns int, transpose bool) (*Array[T], []float64) {
 		n := batch * rows * columns
-		data := make([]T, p.skip+n)
-		for i := range data {
-			data[i] = fromFloat64[T](random.Float64() - 0.5)
-		}
+		data := randomAroundZero[T](random, p.skip+n)
 		a, stored := From(s, data).Rows(p.skip, p.skip+n), toFloat64(data[p.skip:])
 		if !transpose {
 			return a.Reshape(batch, rows, columns), stored
 		}
-		values := make([]float64, n)
-		for i := range values {
-			matrix, row, column := i/(rows*columns), i/columns%rows, i%columns
-			values[i] = stored[(matrix*columns+column)*rows+row]
-		}
-		return a.Reshape(batch, columns, rows).T(), values
+		return a.Reshape(batch, columns, rows).T(), transposedOnHost(stored, rows, columns)
 	}
 	a, x := matrix(p.batch, p.m, p.k, p.transposeA)
 	b, y := matrix(p.batch, p.k, p.n, p.transposeB)

@@ -16,7 +16,7 @@ import (
 func pages() []string { return append(check.Must(filepath.Glob("../../docs/*.md")), "../../README.md") }
 
 // A fragment may use these imports and variables.
-const prelude = `package main
+const prelude = `package fragments
 
 import (
 	"context"
@@ -31,11 +31,14 @@ import (
 	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/clgonum"
+	"github.com/clgo-dev/clgo/cl/fft"
 	"github.com/clgo-dev/clgo/cl/nn"
+	"github.com/clgo-dev/clgo/cl/sparse"
 )
 
 var (
 	_      = []any{errors.Is, fmt.Sprint, os.Open, time.Now, float16.NaN, blas64.Use, clgonum.NewBLAS, nn.GELU}
+	_      = []any{fft.Forward[complex64], sparse.FromTriplets[float32]}
 	ctx    context.Context
 	c      *cl.Context
 	q      *cl.CommandQueue
@@ -44,8 +47,6 @@ var (
 	engine *array.Engine
 	s      *array.Scope
 )
-
-func main() {}
 `
 
 func TestTheCodeCompiles(t *testing.T) {
@@ -71,7 +72,7 @@ func TestTheCodeCompiles(t *testing.T) {
 	}
 	file := filepath.Join(t.TempDir(), "fragments.go")
 	check.OK(t, os.WriteFile(file, []byte(code), 0o666))
-	if output, err := exec.Command("go", "build", "-o", os.DevNull, file).CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", file).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

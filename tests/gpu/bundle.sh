@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packs every Go test, built, into build/clgo-tests.tar.xz, for a GPU host that has no Go.
+# Packs the Go tests, built, into build/clgo-tests.tar.xz, for a GPU host that has no Go.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/toolchain.sh
@@ -8,7 +8,9 @@ bundle=build/clgo-tests
 rm -rf $bundle
 mkdir -p $bundle/source
 
-scripts/build-tests.sh $bundle/tests -ldflags=-s
+without_device=(diskcache layout opencl source embed-load embed-source embed-wordpiece
+  pagerank-edgelist picture search-load search-vectors serve-traffic)
+EXCEPT=${without_device[*]} scripts/build-tests.sh $bundle/tests -ldflags=-s
 go build -ldflags=-s -o $bundle/ ./cl/cmd/clgo
 cp tests/gpu/run scripts/run-tests.sh $bundle/
 

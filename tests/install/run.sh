@@ -10,6 +10,7 @@ checkout=$PWD
 module=github.com/clgo-dev/clgo
 # The README's commands name this version too. Go then finds the core in its build cache for them.
 version=v0.0.0
+export GOGC=400 # Go's compiler spends a quarter of its time collecting
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -39,7 +40,7 @@ runs_hello() {
 
 # skip_optimising speeds up a build that shares nothing with others through the build cache.
 skip_optimising() {
-  export CGO_CXXFLAGS=-O0 GOFLAGS="$GOFLAGS -gcflags=all=-l"
+  export CGO_CXXFLAGS=-O0 GOFLAGS="$GOFLAGS '-gcflags=all=-N -l -dwarf=false'"
 }
 
 # empty_module makes a module of examples/hello in the current folder.

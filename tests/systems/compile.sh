@@ -8,6 +8,7 @@ source scripts/jobs.sh
 # shellcheck source=tests/systems/headers.sh
 source tests/systems/headers.sh
 out=$PWD/build/systems
+export GOGC=400 # Go's compiler spends a quarter of its time collecting
 
 packages_for_macos() {
   local zig packages
@@ -20,14 +21,16 @@ packages_for_macos() {
   # This makes that link fail at once, before zig spends minutes on building a C++ library for it.
   export CGO_LDFLAGS=-lclgo-is-not-linked
   # Unlike go build, this compiles a command without linking it.
-  packages=$(go list -export ./cl/... | wc -l)
+  packages=$(go list -export -gcflags='all=-N -l -dwarf=false' ./cl/... | wc -l)
   echo "ok  macOS on arm64: $packages packages, compiled only"
 }
 
 kernels_for_gpus() {
   local files chip
+  # shellcheck source=scripts/toolchain.sh
+  source scripts/toolchain.sh
   rm -rf "$out/kernels"
-  go test -count=1 -tags gpusources ./cl/internal/gpusources -sources "$out/kernels"
+  go test -count=1 -vet=off -tags gpusources ./cl/internal/gpusources -sources "$out/kernels"
   printf '%s\0' "$out"/kernels/*/*.cl | xargs -0 -n 1 -P "$(nproc)" bash tests/systems/compile-kernel.sh
   for chip in "$out"/kernels/*; do
     files=("$chip"/*.cl)

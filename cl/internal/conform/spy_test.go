@@ -1,6 +1,6 @@
 //go:build spy
 
-package conform
+package conform_test
 
 // With the tag spy, the tests run through the test driver.
 import _ "github.com/clgo-dev/clgo/tests/driver/spy"
