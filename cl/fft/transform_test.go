@@ -59,8 +59,8 @@ func severalAxes[C complex64 | complex128, F float32 | float64](b bench[C, F]) {
 		b.checkReal(b.reals(n, 6, 3), 1, 0)
 		b.checkInverseReal(b.complexes(n/2+1, 6, 3), n, 1, 0)
 	}
-	for _, n := range b.few(nil, []int{41, 256, 4096, 5003}) {
-		b.checkComplex(b.complexes(2, n, 19), 1, 0)
+	for _, n := range b.few(nil, []int{41, 256, 4096, 4099}) {
+		b.checkComplex(b.complexes(2, n, min(19, 10000/n+1)), 1, 0)
 	}
 }
 

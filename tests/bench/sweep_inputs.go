@@ -37,6 +37,12 @@ func (in input) sorted() input {
 var scaled = array.Define[float32]("u, bound", "u * bound")
 
 func (in input) make(s *array.Scope, seed array.Seed) result {
+	switch in.Type {
+	case "complex64":
+		return complexInput[complex64](s, in, seed)
+	case "complex128":
+		return complexInput[complex128](s, in, seed)
+	}
 	u := array.Uniform[float32](s, seed, in.Shape...)
 	defer u.Release()
 	if in.Centred {
@@ -62,6 +68,15 @@ func (in input) make(s *array.Scope, seed array.Seed) result {
 	return scaled.Map(s, u, in.Bound)
 }
 
+// complexInput is one input of floats, plus i times another.
+func complexInput[C complex64 | complex128](s *array.Scope, in input, seed array.Seed) *array.Array[C] {
+	in.Type = "float32"
+	part := func(key uint64) *array.Array[C] {
+		return array.Convert[C](s, in.make(s, array.Seed{Key: key}).(*array.Array[float32]))
+	}
+	return array.Temp(s, func() *array.Array[C] { return array.Add(s, part(seed.Key), array.Mul(s, part(^seed.Key), C(1i))) })
+}
+
 // operands is a case's inputs on the device.
 type operands []result
 
@@ -75,8 +90,10 @@ func bytesOf(a result) int {
 		return a.Len()
 	case *array.Array[float16.Float16]:
 		return 2 * a.Len()
-	case *array.Array[float64], *array.Array[int64]:
+	case *array.Array[float64], *array.Array[int64], *array.Array[complex64]:
 		return 8 * a.Len()
+	case *array.Array[complex128]:
+		return 16 * a.Len()
 	}
 	return 4 * a.Len()
 }

@@ -125,12 +125,13 @@ func floatCases[S float32 | float64, T array.Float]() []Case {
 	)
 }
 
-func realCases[T float32 | float64]() []Case {
+// C is the complex type of T's precision.
+func realCases[C complex64 | complex128, T float32 | float64]() []Case {
 	return slices.Concat(
 		family[T]("making", normalChecks[T]()),
 		family[T]("functions", mathChecks[T]()),
 		family[T]("statistics", quantileChecks[T]()),
-		family[T]("transforms", transformChecks[T]()),
+		family[T]("transforms", transformChecks[C, T]()),
 		family[T]("convolution", convolutionChecks[T]()),
 		family[T]("sparse", sparseChecks[T]()),
 	)
@@ -138,12 +139,12 @@ func realCases[T float32 | float64]() []Case {
 
 func allCases() []Case {
 	return slices.Concat(
-		numberCases[float32](), floatCases[float32, float32](), realCases[float32](),
+		numberCases[float32](), floatCases[float32, float32](), realCases[complex64, float32](),
 		family[float32]("views", launchChecks),
 		family[float32]("accuracy", accuracyChecks),
 		numberCases[int32](),
 		valueCases[float16.Float16](), floatCases[float32, float16.Float16](),
-		numberCases[float64](), floatCases[float64, float64](), realCases[float64](),
+		numberCases[float64](), floatCases[float64, float64](), realCases[complex128, float64](),
 		numberCases[int64](),
 		valueCases[uint8](),
 		valueCases[array.Bool](),

@@ -41,18 +41,25 @@ type plans struct {
 	bytes int
 }
 
+type programPlanKey[K comparable] struct {
+	key    K
+	serial bool
+	nvidia int
+}
+
 // Planned is Build for a program that has a size compiled in. It calls describe only if the engine has
-// no plan for the key. Different keys must have different programs, or differ in whether they are
-// for NVIDIA.
+// no plan for the key and the call's kind of target.
 func Planned[K comparable, V any](c *Call, key K, describe func() (V, Program)) (value V, built *Built) {
 	if !c.OK() {
 		return value, nil
 	}
-	p := c.usePlan(key, nil)
+	whole := programPlanKey[K]{key, c.Serial, c.NVIDIA}
+	p := c.usePlan(whole, nil)
 	if p == nil {
-		fresh := &plan{key: key, target: c.Target}
+		fresh := &plan{key: whole, target: c.Target}
 		fresh.value, fresh.program = describe()
-		p = c.usePlan(key, fresh)
+		fresh.program.plan = fresh
+		p = c.usePlan(whole, fresh)
 	}
 	return p.value.(V), c.awaited(c.scope.engine.compiled(&p.program, &p.target))
 }

@@ -61,6 +61,8 @@ type Program struct {
 	// compiling this program in every operation.
 	Optional bool
 	Prober   Prober // if the kernels must prove themselves before their first use
+
+	plan *plan // whose own it is, if it is planned
 }
 
 // A Prober tries a program's kernels on the device. It must be comparable. It reports a wrong result

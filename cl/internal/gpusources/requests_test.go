@@ -8,6 +8,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/clgo-dev/clgo/cl/array"
+	"github.com/clgo-dev/clgo/cl/fft"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/nn"
 )
@@ -54,6 +55,8 @@ var (
 		emptyRows[float16.Float16],
 		emptyAttention[float32](32),
 		emptyAttention[float16.Float16](128),
+		emptyTransform[complex64, float32](400),
+		emptyTransform[complex64, float32](1 << 17), // two passes, and a conversion
 	}
 	float64Requests = []func(*array.Scope){
 		func(s *array.Scope) { array.Convert[float16.Float16](s, array.Normal[float64](s, array.Seed{}, 0)) },
@@ -62,6 +65,7 @@ var (
 		emptyProduct[float64](),
 		emptyRows[float64],
 		emptyAttention[float64](128),
+		emptyTransform[complex128, float64](2 * 1009),
 	}
 	// A GPU with small work-groups or little local memory gets the kernels for CPUs.
 	serialRequests = []func(*array.Scope){
@@ -72,6 +76,7 @@ var (
 		emptyProduct[float32](),
 		emptyRows[float32],
 		emptyAttention[float32](32),
+		emptyTransform[complex64, float32](400),
 	}
 	nvidiaRequests = []func(*array.Scope){
 		func(s *array.Scope) { array.Reduce(s, array.OpSum, emptyOf[float32](s), array.Axis(1)) },
@@ -84,6 +89,7 @@ var (
 		emptyProduct[float16.Float16](array.Then(array.Define[float32]("sum, a", "erf(a * sum)"), 2)),
 		emptyRows[float32],
 		emptyRows[float16.Float16],
+		emptyTransform[complex64, float32](16384), // takes the most local memory
 	}
 	tensorRequests = []func(*array.Scope){
 		emptyProduct[float16.Float16](),
@@ -109,6 +115,10 @@ func emptyProduct[T array.Float](opts ...array.OpOption) func(*array.Scope) {
 func emptyRows[T array.Float](s *array.Scope) {
 	nn.Softmax(s, emptyOf[T](s))
 	nn.LayerNorm(s, emptyOf[T](s), nil, nil, 0)
+}
+
+func emptyTransform[C complex64 | complex128, F float32 | float64](length int) func(*array.Scope) {
+	return func(s *array.Scope) { fft.Real[C](s, array.From(s, []F{}, 0, length)) }
 }
 
 func emptyAttention[T array.Float](depth int) func(*array.Scope) {

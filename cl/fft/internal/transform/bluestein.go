@@ -18,7 +18,7 @@ type bluesteinKey struct {
 func bluesteinTable(c *engine.Call, element dtype.Type, n, padded int) engine.View {
 	return c.Table(bluesteinKey{element, n}, element, padded+n, func(c *engine.Call, table engine.View) {
 		wrapped := c.Alloc(element, padded)
-		c.LaunchRuns(c.Build(pointsProgram(element.Part())).Kernel("chirp"), padded, padded, n, table.Mem, wrapped.Mem)
+		c.LaunchRuns(c.Build(pointsProgram(c.Target, element.Part())).Kernel("chirp"), padded, padded, n, table.Mem, wrapped.Mem)
 		scale := 1 / float64(padded) // of the inverse that follows the filter
 		job{points: padded, scale: complex(scale, scale)}.between(wrapped, table.As(padded), 0).run(c)
 		c.Drop(wrapped)

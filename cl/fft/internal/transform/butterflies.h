@@ -26,7 +26,7 @@ INLINE Complex times_eighth(Complex a) {
 
 INLINE void butterfly_8(Complex* x, int step) {
   Complex evens[4], odds[4];
-  UNROLLED for (int i = 0; i < 4; i++) {
+  WHOLLY_UNROLLED for (int i = 0; i < 4; i++) {
     evens[i] = x[2 * i * step];
     odds[i] = x[(2 * i + 1) * step];
   }
@@ -35,7 +35,7 @@ INLINE void butterfly_8(Complex* x, int step) {
   odds[1] = times_eighth(odds[1]);
   odds[2] = times_minus_i(odds[2]);
   odds[3] = times_minus_i(times_eighth(odds[3]));
-  UNROLLED for (int i = 0; i < 4; i++) {
+  WHOLLY_UNROLLED for (int i = 0; i < 4; i++) {
     x[i * step] = plus(evens[i], odds[i]);
     x[(i + 4) * step] = minus(evens[i], odds[i]);
   }
@@ -46,15 +46,15 @@ INLINE void butterfly_8(Complex* x, int step) {
 INLINE void butterfly_odd(Complex* x, int step, int n, const T2* roots, int root_step) {
   Complex sums[LARGEST_PRIME / 2], differences[LARGEST_PRIME / 2];
   const Complex first = x[0];
-  UNROLLED for (int j = 0; j < n / 2; j++) {
+  WHOLLY_UNROLLED for (int j = 0; j < n / 2; j++) {
     sums[j] = plus(x[(j + 1) * step], x[(n - 1 - j) * step]);
     differences[j] = minus(x[(j + 1) * step], x[(n - 1 - j) * step]);
     x[0] = plus(x[0], sums[j]);
   }
-  UNROLLED for (int k = 1; k <= n / 2; k++) {
+  WHOLLY_UNROLLED for (int k = 1; k <= n / 2; k++) {
     Complex even = first, odd = zero();
     int m = 0;
-    UNROLLED for (int j = 0; j < n / 2; j++) {
+    WHOLLY_UNROLLED for (int j = 0; j < n / 2; j++) {
       m = m + k < n ? m + k : m + k - n;
       const T2 w = roots[m * root_step];
       even = complex_of(even.re + w.x * sums[j].re, even.im + w.x * sums[j].im);
@@ -82,9 +82,9 @@ INLINE void butterfly(Complex* x, int step, int n, const T2* roots, int root_ste
 // roots of the product.
 INLINE void double_butterfly(Complex* x, int first, int second, const T2* roots) {
   Complex y[LARGEST_RADIX];
-  UNROLLED for (int i = 0; i < second; i++) butterfly(x + i, second, first, roots, second);
-  UNROLLED for (int k = 0; k < first; k++) {
-    UNROLLED for (int i = 0; i < second; i++) {
+  WHOLLY_UNROLLED for (int i = 0; i < second; i++) butterfly(x + i, second, first, roots, second);
+  WHOLLY_UNROLLED for (int k = 0; k < first; k++) {
+    WHOLLY_UNROLLED for (int i = 0; i < second; i++) {
       const Complex z = x[k * second + i];
       const bool is_quarter = 4 * k * i == first * second;
       y[k + i * first] = k * i == 0   ? z
@@ -93,5 +93,5 @@ INLINE void double_butterfly(Complex* x, int first, int second, const T2* roots)
     }
     butterfly(y + k, first, second, roots, first);
   }
-  UNROLLED for (int i = 0; i < first * second; i++) x[i] = y[i];
+  WHOLLY_UNROLLED for (int i = 0; i < first * second; i++) x[i] = y[i];
 }

@@ -24,7 +24,8 @@ func bestTiling(kind passKind) (best tiling) {
 	for _, radices := range kind.radixChoices() {
 		for lines := 1; lines <= mostLines; lines = kind.moreLines(lines) {
 			t := tiling{kind, lines, radices}
-			if cost := t.cost(); cost < least && t.fits() {
+			cost := t.cost()
+			if cost < least {
 				best, least = t, cost
 			}
 		}
@@ -41,8 +42,6 @@ func (k passKind) moreLines(lines int) int {
 	}
 	return lines + 1
 }
-
-func (t tiling) fits() bool { return t.room()*t.precision.Size() <= groupBytes(t.onNVIDIA)*3/4 }
 
 // radixChoices lists the ways to make the length from radices, in falling and in rising order.
 func (k passKind) radixChoices() (choices [][]int) {
@@ -129,6 +128,7 @@ func (t tiling) cost() (cost float64) {
 		if i > 0 {
 			computed := min(radix-1, 3) + (radix-1)/4
 			each += float64(computed*rootCost+(2*(radix-1)-computed)*productCost) / float64(radix)
+			each += float64(max(radix-16, 0)) / 2 // so many roots crowd the registers
 		}
 		busy := float64(t.lines*t.length) / float64(t.butterflies(radix)*radix*engine.GroupItems)
 		cost += each / busy
@@ -157,21 +157,23 @@ func (t tiling) fetchCost(across bool, radix int) float64 {
 func (t tiling) sizeCost() float64 {
 	const enough = 24 << 10
 	cost := 40 * (enough/float64(min(t.lines*t.length*t.pointBytes(), enough)) - 1)
-	if bytes := t.held() * t.pointBytes(); bytes > 160 {
-		cost += 25 + 2*float64(max(bytes-256, 0))
+	if t.resident() < 3 {
+		cost += 25 + 2*float64(max(t.heldBytes()-256, 0))
 	}
 	return cost
 }
 
+// heldBytes is the registers of an item's points. Their mirrors take about a quarter more.
+func (t tiling) heldBytes() int {
+	return t.held() * t.pointBytes() * (4 + engine.Bit(t.to == evenHalf)) / 4
+}
+
 // resident is how many groups should share one of NVIDIA's compute units.
 func (t tiling) resident() int {
-	if r := tunedResident; r != 0 {
-		return r
-	}
-	switch bytes := t.held() * t.pointBytes(); {
+	switch bytes := t.heldBytes(); {
 	case bytes <= 160:
 		return 3
-	case bytes <= 288:
+	case bytes <= 320:
 		return 2
 	}
 	return 1

@@ -2,7 +2,7 @@
 #pragma once
 #include "job.h"
 
-INLINE Complex read_element(global const T* in, End end, long start, uint j) {
+INLINE Complex read_element(global const T* in, End end, long start, long j) {
   const T2 z = ((global const T2*)in)[start + j * end.stride];
   return complex_of(z.x, z.y * end.scale.y);
 }
@@ -11,11 +11,9 @@ INLINE Complex read_element(global const T* in, End end, long start, uint j) {
 INLINE Complex real_if(bool is_end, Complex z) { return complex_of(z.re, is_end ? 0 : z.im); }
 
 // The point j of n. w is the root j of 2n, which only EVEN_HALF needs.
-INLINE Complex read_point(global const T* in, End end, long start, uint j, uint n, Complex w) {
+INLINE Complex read_point(global const T* in, End end, long start, long j, long n, Complex w) {
   if (end.form == REALS) return complex_of(in[start + j * end.stride], 0);
   if (end.form == PAIRS) {
-    if (end.stride == 1 && (start & 1) == 0)
-      return from_stored(((global const T2*)(in + start))[j]);
     return complex_of(in[start + 2 * j * end.stride], in[start + (2 * j + 1) * end.stride]);
   }
   if (end.form == ODD_HALF) {
@@ -28,7 +26,7 @@ INLINE Complex read_point(global const T* in, End end, long start, uint j, uint 
 }
 
 // The point k of n. For EVEN_HALF, the caller has mixed it.
-INLINE void write_point(global T* out, End end, long start, uint k, uint n, Complex point) {
+INLINE void write_point(global T* out, End end, long start, long k, long n, Complex point) {
   const T2 z = (T2)(point.re, point.im) * end.scale;
   if (end.form == REALS) {
     out[start + k * end.stride] = z.x;

@@ -18,44 +18,56 @@ typedef struct {
   uint first;
 } Lines;
 
-INLINE bool is_in_array(const Lines* lines, Share share) {
-  return share.exists && lines->first + share.line < lines->walk.turns;
+INLINE Place start_of(const Lines* lines, uint line) {
+  return place_of(&lines->walk, lines->offsets, min(lines->first + line, lines->walk.turns - 1));
 }
 
-INLINE Place start_of(const Lines* lines, Share share) {
-  return place_of(&lines->walk, lines->offsets, lines->first + share.line);
-}
+// Whether the point r of a butterfly can be other than padding, which the compiler can tell.
+INLINE bool may_be_in_line(Stage s, int r) { return !IS_PADDED || 2 * r * span_of(s) <= LENGTH; }
 
-// Whether the point r of a butterfly is no padding. For half of them, the compiler can tell.
 INLINE bool is_in_line(Job job, Stage s, Share share, int r) {
-  return !IS_PADDED || (2 * r * span_of(s) <= LENGTH && share.point + r * span_of(s) < job.points);
+  return may_be_in_line(s, r) && (!IS_PADDED || share.point + r * span_of(s) < job.points);
 }
 
-INLINE void read_lines(Held* held, Stage s, const Lines* lines, Job job, global const T* in,
-                       global const T2* chirp) {
+// An item that has no point to read takes another one again. So there is no branch, and all of its
+// reads are under way together.
+INLINE void read_points(Held* held, Stage s, const Place* starts, Job job, global const T* in,
+                        global const T2* chirp) {
   const int radix = radix_of(s), span = span_of(s);
   FOR_BUTTERFLIES(i, s) {
     const Share share = share_of(s, i);
-    if (!share.exists) continue;
-    // Lines past the last one repeat it, so that no read waits for a branch.
-    Share source = share;
-    source.line = min(share.line, lines->walk.turns - 1 - lines->first);
-    const Place at = start_of(lines, source);
+    const uint column = starts[i].of[2];
     Complex w[LARGEST_RADIX];
     if (IS_PART) {
-      const uint column = at.of[2];
       find_roots(w, radix, circle_of(job.circle), column * share.point, column * span, false);
     } else {
       find_roots(w, radix, circle_of(2 * job.points), share.point, span, false);
     }
     FOR_POINTS(r, s) {
-      if (!is_in_line(job, s, share, r)) continue;
-      const uint j = share.point + r * span;
-      Complex z = read_point(in, job.from, at.of[0], j, job.points, w[r]);
+      if (!may_be_in_line(s, r)) continue;
+      const long j = is_in_line(job, s, share, r) ? (long)share.point + r * span : 0;
+      Complex z = read_point(in, job.from, starts[i].of[0], j, job.points, w[r]);
       if (IS_PART) z = times(z, w[r]);
       if (IS_PADDED) z = times(z, from_stored(chirp[j]));
-      hold(held, i * radix + r, z);
+      hold(held, i * radix + r, is_in_line(job, s, share, r) ? z : zero());
     }
+  }
+}
+
+INLINE void read_lines(Held* held, Stage s, const Lines* lines, Job job, global const T* in,
+                       global const T2* chirp) {
+  Place starts[ITEM_POINTS];
+  bool pairs_are_aligned = FROM == PAIRS && job.from.stride == 1;
+  FOR_BUTTERFLIES(i, s) {
+    starts[i] = start_of(lines, share_of(s, i).line);
+    pairs_are_aligned &= (starts[i].of[0] & 1) == 0;
+  }
+  if (pairs_are_aligned) {
+    FOR_BUTTERFLIES(i, s) starts[i].of[0] >>= 1;
+    job.from = (End){COMPLEXES, 1, (T2)1};
+    read_points(held, s, starts, job, in, chirp);
+  } else {
+    read_points(held, s, starts, job, in, chirp);
   }
   barrier(CLK_GLOBAL_MEM_FENCE);  // the input may be the output
 }
@@ -95,15 +107,15 @@ INLINE void write_lines(const Held* held, const Held* mirrors, Stage s, const Li
   const int radix = radix_of(s), span = span_of(s);
   FOR_BUTTERFLIES(i, s) {
     const Share share = share_of(s, i);
-    if (!is_in_array(lines, share)) continue;
-    const long start = start_of(lines, share).of[1];
+    if (!share.exists || lines->first + share.line >= lines->walk.turns) continue;
+    const long start = start_of(lines, share.line).of[1];
     Complex w[LARGEST_RADIX];
     find_roots(w, radix, circle_of(2 * job.points), share.point, span, false);
     FOR_POINTS(r, s) {
       if (!is_in_line(job, s, share, r)) continue;
       Complex z = held_point(held, i * radix + r);
       if (TO == EVEN_HALF) z = mixed(z, held_point(mirrors, i * radix + r), w[r]);
-      write_point(out, job.to, start, share.point + r * span, job.points, z);
+      write_point(out, job.to, start, (long)share.point + r * span, job.points, z);
     }
     if (TO == EVEN_HALF && share.point == 0) {
       const Complex z = held_point(held, i * radix);
@@ -126,17 +138,19 @@ INLINE void write_lines(const Held* held, const Held* mirrors, Stage s, const Li
 
 #define SKIP_STAGE(first, second, done, roots, across, pad, pitch)
 
+// No group is without work, so there is no early return. PoCL 3.1 gets the barriers after one
+// wrong.
 GROUP(ITEMS) pass(JOB_PARAMETERS) {
   local T room[LOCAL_ROOM];
   const Lines lines = {SHORT_WALK, OFFSETS, get_group_id(0) * LINES};
   Job job = JOB;
   job.from.form = FROM;
   job.to.form = TO;
+  if (!WRITES_ACROSS) job.to.stride = 1;  // since the output is dense
   if (!IS_PADDED) job.points = LENGTH;
-  if (turns == 0) return;
 
   Held held, mirrors;
-  UNROLLED for (int i = 0; i < HELD; i++) hold(&held, i, zero());
+  WHOLLY_UNROLLED for (int i = 0; i < ITEM_POINTS; i++) hold(&held, i, zero());
   Stage s;
   STAGES(FIRST_STAGE, SKIP_STAGE)
   read_lines(&held, s, &lines, job, in, table + LENGTH);

@@ -18,20 +18,20 @@ func FastLength(n int) int {
 	return engine.CeilDiv(max(n, 1), eighth) * eighth
 }
 
-// smallPrimes is the prime factors of n that have a butterfly, from the largest down, and the product of the others.
-func smallPrimes(n int) (primes []int, rest int) {
+// smallPrimes appends the prime factors of n that have a butterfly, and returns the product of the others.
+func smallPrimes(primes []int, n int) (all []int, rest int) {
 	for p := 2; p <= largestPrime && n > 1; p++ {
 		for ; n%p == 0; n /= p {
 			primes = append(primes, p)
 		}
 	}
-	slices.Reverse(primes)
 	return primes, n
 }
 
 // paddedLength is the length of the transforms that give one of n points. It is n if butterflies can do that.
 func paddedLength(n int) int {
-	if _, rest := smallPrimes(n); rest == 1 {
+	var room [32]int
+	if _, rest := smallPrimes(room[:0], n); rest == 1 {
 		return n
 	}
 	return FastLength(2*n - 1)
@@ -39,10 +39,10 @@ func paddedLength(n int) int {
 
 // factors cuts a length without large primes into a few nearly equal factors, of which none is over a limit.
 func factors(n, limit int) []int {
-	primes, _ := smallPrimes(n)
+	primes, _ := smallPrimes(make([]int, 0, 32), n)
 	for count := 1; ; count++ {
 		parts := slices.Repeat([]int{1}, count)
-		for _, p := range primes {
+		for _, p := range slices.Backward(primes) {
 			parts[slices.Index(parts, slices.Min(parts))] *= p
 		}
 		if slices.Max(parts) <= limit {

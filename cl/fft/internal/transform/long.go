@@ -3,16 +3,9 @@ package transform
 import (
 	"slices"
 
-	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
-
-var pointsSource = engine.NewSource(files, "points.cl", constants)
-
-func pointsProgram(precision dtype.Type) engine.Program {
-	return engine.Program{Source: pointsSource, T: precision, Views: views}
-}
 
 // long transforms lines that take several passes. Those know only complex numbers, so other forms are
 // converted before and after.
@@ -21,7 +14,7 @@ func (j job) long(c *engine.Call) {
 	defer c.DropSince(mark)
 	padded := paddedLength(j.points)
 	if j.from.form != complexes || padded > j.points {
-		c.Prepare(pointsProgram(j.precision()))
+		c.Prepare(pointsProgram(c.Target, j.precision()))
 	}
 
 	middle := job{points: j.points, conjugates: j.conjugates, scale: j.scale}
@@ -106,14 +99,4 @@ func (j job) laterDigits(parts []int) (dims []layout.Dim) {
 		done *= length
 	}
 	return dims
-}
-
-// convert writes so many points of each line, from one form to another. If the job has a table, it
-// multiplies them by that, from j.padded on.
-func (j job) convert(c *engine.Call, count int) {
-	k := c.Build(pointsProgram(j.precision())).Kernel("convert")
-	// The walk follows the output's memory. The kernel finds a point from its number and the start of its line.
-	inner := len(j.lines) - j.axis
-	dims := slices.Insert(slices.Clone(j.lines), inner, dim(count, 0, 0, 1))
-	j.walk(c, dims, func(turns int, args []any) { c.LaunchRuns(k, turns, args...) })
 }

@@ -2,29 +2,53 @@
 #include "forms.h"
 #include "roots.h"
 
-// Copies points from one form to another, and multiplies them by a table if there is one. Past the
-// input's last point it writes zeros. The walk goes over the output's points, and its third view is
-// their number. The table starts at job.padded.
-GROUP(ITEMS) convert(JOB_PARAMETERS) {
+// On a CPU, an item's turns follow each other, and a loop over its points compiles faster.
+#if SERIAL
+#define FOR_TASK_POINTS(i) for (int i = 0; i < TASK_POINTS; i++)
+#define FOR_OWN_TURNS(turn)                                                  \
+  for (long turn = (ulong)turns * get_group_id(0) / get_num_groups(0),       \
+            end_ = (ulong)turns * (get_group_id(0) + 1) / get_num_groups(0); \
+       turn < end_; turn++)
+#else
+#define FOR_OWN_TURNS(turn) FOR_EACH(turn, turns)
+#define FOR_TASK_POINTS(i) UNROLLED for (int i = 0; i < TASK_POINTS; i++)
+#endif
+
+// The point k of the output. w is the root k of twice the points, if a form needs that.
+INLINE Complex converted(global const T* in, global const T2* table, Job job, long start, long k,
+                         Complex w) {
+  const long n = job.points;
+  if (job.to.form == EVEN_HALF) {
+    const Complex point = read_element(in, job.from, start, k == n ? 0 : k);
+    return mixed(point, read_element(in, job.from, start, k == 0 ? 0 : n - k), w);
+  }
+  const Complex z = read_point(in, job.from, start, k, n, w);
+  return table ? times(z, from_stored(table[job.padded + k])) : z;
+}
+
+// Writes count points of each line in another form, or times a table that starts at job.padded.
+// Past the input's last point it writes zeros. An item takes TASK_POINTS points that lie gap apart,
+// and the walk's third view is the first of them.
+GROUP(ITEMS) convert(JOB_PARAMETERS, long count, long gap) {
   const ShortWalk walk = SHORT_WALK;
   const Place offsets = OFFSETS;
   const Job job = JOB;
-  const uint n = job.points;
-  const Circle circle = circle_of(2 * n);
-  FOR_RUN(turn, turns) {
+  const long known = min(count, (long)job.points + (job.to.form == EVEN_HALF));
+  FOR_OWN_TURNS(turn) {
     const Place at = place_of(&walk, offsets, turn);
-    const uint k = at.of[2];
-    const bool mixes = job.from.form == EVEN_HALF || job.to.form == EVEN_HALF;
-    const Complex w = mixes ? root(circle, k) : zero();
-    Complex z = zero();
-    if (job.to.form == EVEN_HALF) {
-      const Complex point = read_element(in, job.from, at.of[0], k == n ? 0 : k);
-      z = mixed(point, read_element(in, job.from, at.of[0], k == 0 ? 0 : n - k), w);
-    } else if (k < n) {
-      z = read_point(in, job.from, at.of[0], k, n, w);
-      if (table) z = times(z, from_stored(table[job.padded + k]));
+    Complex w[TASK_POINTS], z[TASK_POINTS];
+    FOR_TASK_POINTS(i) w[i] = zero();
+    if (job.from.form == EVEN_HALF || job.to.form == EVEN_HALF) {
+      find_roots(w, TASK_POINTS, circle_of(2 * job.points), at.of[2], gap, false);
     }
-    write_point(out, job.to, at.of[1], k, n, z);
+    FOR_TASK_POINTS(i) {
+      const long k = at.of[2] + i * gap;
+      z[i] = k < known ? converted(in, table, job, at.of[0], k, w[i]) : zero();
+    }
+    FOR_TASK_POINTS(i) {
+      const long k = at.of[2] + i * gap;
+      if (k < count) write_point(out, job.to, at.of[1], k, job.points, z[i]);
+    }
   }
 }
 

@@ -59,8 +59,8 @@ INLINE Complex root(Circle circle, VU m) {
 // cheaper. from_one says that first is 0. It and count must be constants.
 INLINE void find_roots(Complex* w, int count, Circle circle, VU first, VU step, bool from_one) {
   Complex near[4];
-  UNROLLED for (int i = 1; i < 4; i++) near[i] = root(circle, i * step);
-  UNROLLED for (int i = 0; i < count; i++) {
+  WHOLLY_UNROLLED for (int i = 1; i < 4; i++) near[i] = root(circle, i * step);
+  WHOLLY_UNROLLED for (int i = 0; i < count; i++) {
     if (i % 4 == 0) {
       w[i] = root(circle, first + i * step);
     } else {

@@ -26,13 +26,13 @@ INLINE void run_stage(Scratch s, int length, int done, int radix, global const T
     global Complex* to = s.spare + block * done * radix;
     for (int k = 0; k < done; k++) {
       Complex x[LARGEST_RADIX];
-      UNROLLED for (int r = 0; r < radix; r++) x[r] = from[k + r * span];
+      WHOLLY_UNROLLED for (int r = 0; r < radix; r++) x[r] = from[k + r * span];
       if (k > 0) {
-        UNROLLED for (int r = 1; r < radix; r++) x[r] =
+        WHOLLY_UNROLLED for (int r = 1; r < radix; r++) x[r] =
             times(x[r], from_stored(roots[k * r * blocks]));
       }
       butterfly(x, 1, radix, own_roots, 1);
-      UNROLLED for (int r = 0; r < radix; r++) to[k + r * done] = x[r];
+      WHOLLY_UNROLLED for (int r = 0; r < radix; r++) to[k + r * done] = x[r];
     }
   }
 }

@@ -3,7 +3,7 @@
 #pragma once
 #include "job.h"
 
-#define FOR_ALL_LANES(lane) UNROLLED for (int lane = 0; lane < LANES; lane++)
+#define FOR_ALL_LANES(lane) WHOLLY_UNROLLED for (int lane = 0; lane < LANES; lane++)
 
 // Lines in an array, counted in real numbers.
 typedef struct {
@@ -35,9 +35,9 @@ INLINE long offset_of(const Bundle* b, int row) {
 }
 
 INLINE void transpose(V* square) {
-  UNROLLED for (int turn = 1; turn < LANES; turn *= 2) {
+  WHOLLY_UNROLLED for (int turn = 1; turn < LANES; turn *= 2) {
     V dealt[LANES];
-    UNROLLED for (int i = 0; i < LANES / 2; i++) {
+    WHOLLY_UNROLLED for (int i = 0; i < LANES / 2; i++) {
       dealt[i] = (V)(square[2 * i].even, square[2 * i + 1].even);
       dealt[i + LANES / 2] = (V)(square[2 * i].odd, square[2 * i + 1].odd);
     }

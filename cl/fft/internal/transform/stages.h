@@ -22,7 +22,7 @@ INLINE int span_of(Stage s) { return LENGTH / radix_of(s); }
 
 // An item's points. Those of its butterfly i start at i times the radix.
 typedef struct {
-  T re[HELD], im[HELD];
+  T re[ITEM_POINTS], im[ITEM_POINTS];
 } Held;
 
 INLINE Complex held_point(const Held* held, int i) { return complex_of(held->re[i], held->im[i]); }
@@ -32,21 +32,24 @@ INLINE void hold(Held* held, int i, Complex z) {
   held->im[i] = z.im;
 }
 
-// One of an item's butterflies: its line within the group, and its first point.
+// One of an item's butterflies: its line within the group, and its first point. If the item has
+// too few for it to exist, these are of the group's last one.
 typedef struct {
   bool exists;
   uint line, point;
 } Share;
 
 INLINE Share share_of(Stage s, int i) {
-  const uint number = (uint)get_local_id(0) % ITEMS + i * ITEMS, span = span_of(s);
-  const Share share = {number < LINES * span, s.across ? number % LINES : number / span,
+  const uint span = span_of(s), count = LINES * span;
+  const uint own = (uint)get_local_id(0) % ITEMS + i * ITEMS;
+  const uint number = own < count ? own : count - 1;
+  const Share share = {own < count, s.across ? number % LINES : number / span,
                        s.across ? number / LINES : number % span};
   return share;
 }
 
-#define FOR_BUTTERFLIES(i, s) UNROLLED for (int i = 0; i * ITEMS < LINES * span_of(s); i++)
-#define FOR_POINTS(r, s) UNROLLED for (int r = 0; r < radix_of(s); r++)
+#define FOR_BUTTERFLIES(i, s) WHOLLY_UNROLLED for (int i = 0; i * ITEMS < LINES * span_of(s); i++)
+#define FOR_POINTS(r, s) WHOLLY_UNROLLED for (int r = 0; r < radix_of(s); r++)
 
 constant T radix_roots[] = {RADIX_ROOTS};
 

@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -34,9 +35,6 @@ type stage struct {
 	pad, pitch  int
 }
 
-// Local memory has this many banks, and items that meet in one take turns.
-const banks = 32
-
 // stages lists those of the transform, and for Bluestein's method those of the second one too.
 func (t tiling) stages() (first, later []stage) {
 	if !t.isPadded {
@@ -54,30 +52,13 @@ func (t tiling) stagesOf(radices []int, startsAcross, endsAcross bool) []stage {
 		done *= radix
 	}
 	stages[len(stages)-1].across = endsAcross
-	for i := range stages {
-		t.arrange(&stages[i], stages[min(i+1, len(stages)-1)])
+	for i := range len(stages) - 1 {
+		stages[i] = t.spaced(stages[i], stages[i+1])
+	}
+	if last := &stages[len(stages)-1]; t.to == evenHalf { // whose mirrors lie much as its own points do
+		*last = t.spaced(*last, stage{radix: last.radix, across: last.across})
 	}
 	return stages
-}
-
-// arrange spaces a stage's results in local memory, so that neighbouring items use different banks.
-func (t tiling) arrange(s *stage, next stage) {
-	block := s.done * s.radix
-	switch {
-	case block == t.length || s.done >= banks:
-	case s.done == 1:
-		s.pad = 1 - block%2
-	default:
-		s.pad = (s.done - block) & (banks - 1)
-	}
-	if s.pad > block/4 {
-		s.pad = 0
-	}
-	s.pitch = t.length + t.length/block*s.pad
-	if s.across || next.across || s.radix == t.length || next.radix == t.length {
-		apart := max(banks/engine.PowerOfTwoFrom(t.lines), 1)
-		s.pitch = (engine.CeilDiv(s.pitch, apart) | 1) * apart
-	}
 }
 
 // butterflies is the most that an item has in a stage.
@@ -93,12 +74,10 @@ func (t tiling) held() (points int) {
 	return points
 }
 
-// room is how many real numbers the local memory must hold.
-func (t tiling) room() (numbers int) {
-	if len(t.radices) == 1 && t.to != evenHalf {
-		return 1
-	}
-	for _, s := range slices.Concat(t.stages()) {
+// room is how many real numbers the local memory must hold for some stages.
+func (t tiling) room(stages []stage) int {
+	numbers := 1
+	for _, s := range stages {
 		numbers = max(numbers, t.lines*s.pitch)
 	}
 	return numbers
@@ -123,12 +102,13 @@ func (t tiling) program() engine.Program {
 		return macro
 	}
 	first, later := t.stages()
-	macros := fmt.Sprintf("LENGTH=%d LINES=%d HELD=%d LOCAL_ROOM=%d FROM=%d TO=%d IS_PART=%d RADIX_ROOTS=%s %s",
-		t.length, t.lines, t.held(), t.room(), t.from, t.to, engine.Bit(t.isPart), strings.Join(roots, ","), list("STAGES", first))
+	macros := fmt.Sprintf("LENGTH=%d LINES=%d ITEM_POINTS=%d LOCAL_ROOM=%d FROM=%d TO=%d IS_PART=%d WRITES_ACROSS=%d RADIX_ROOTS=%s %s",
+		t.length, t.lines, t.held(), t.room(slices.Concat(first, later)), t.from, t.to, engine.Bit(t.isPart), engine.Bit(t.writesAcross), strings.Join(roots, ","), list("STAGES", first))
+	macros += TunedMacros
 	if t.isPadded {
 		macros += " " + list("LATER_STAGES", later)
 	}
-	return engine.Program{Source: groupsSource, T: t.precision, Views: views, Macros: macros, Resident: t.resident()}
+	return engine.Program{Source: groupsSource, T: t.precision, Views: views, Macros: macros, Resident: cmp.Or(tunedResident, t.resident())}
 }
 
 // literal is a number in OpenCL C.

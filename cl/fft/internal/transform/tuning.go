@@ -19,3 +19,6 @@ func tuned(k passKind) (tiling, bool) {
 	}
 	return tiling{k, t[1], t[2:]}, true
 }
+
+var Seen func(string)
+var TunedMacros string

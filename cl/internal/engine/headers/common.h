@@ -24,12 +24,16 @@
 
 // A GPU keeps an array in registers only if every loop over it is unrolled. A CPU that runs a GPU's
 // kernel would only take longer to compile it.
+// WHOLLY_UNROLLED is for a count that is a constant only once its function is inlined. With UNROLLED,
+// clang unrolls such a loop in part before that, and then no further.
 #if !SERIAL && (defined(__x86_64__) || defined(__aarch64__))
 #define UNROLLED _Pragma("nounroll")
 #define UNROLLED_BY_4 _Pragma("nounroll")
+#define WHOLLY_UNROLLED _Pragma("nounroll")
 #else
 #define UNROLLED _Pragma("unroll")
 #define UNROLLED_BY_4 _Pragma("unroll 4")
+#define WHOLLY_UNROLLED _Pragma("clang loop unroll(full)")
 #endif
 
 // Loops over this work-item's share of count tasks. Only a serial grid can be smaller than count.
