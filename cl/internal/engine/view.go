@@ -46,6 +46,22 @@ func (v *View) Argument() any {
 // IsPacked reports whether a kernel can read v in order, a Quad at a time.
 func (v *View) IsPacked() bool { return v.IsDense() && v.Offset%Quad == 0 }
 
+// StartsOnChunks reports whether every line along a contiguous axis starts at a multiple of Chunk bytes.
+func (v *View) StartsOnChunks(along int) bool {
+	distances := v.Offset
+	for axis, size := range v.Shape {
+		if axis != along && size > 1 {
+			distances |= v.Stride(axis)
+		}
+	}
+	return distances*v.Type.Size()%Chunk == 0
+}
+
+// InWholeChunks reports whether every such line also ends at one.
+func (v *View) InWholeChunks(along int) bool {
+	return v.StartsOnChunks(along) && v.Shape[along]*v.Type.Size()%Chunk == 0
+}
+
 // SharesMemory reports whether two views are of one buffer.
 func (v View) SharesMemory(other View) bool {
 	return v.Block != nil && other.Block != nil && v.Mem == other.Mem

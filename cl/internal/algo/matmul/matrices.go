@@ -54,23 +54,15 @@ func (x matrices) lines() engine.View {
 	return x.View
 }
 
+// along is the axis of the contiguous lines.
+func (x matrices) along() int { return x.Rank() - 1 - engine.Bit(x.transposed) }
+
 // lineLength is the elements of a contiguous line.
-func (x matrices) lineLength() int { return x.Shape[x.Rank()-1-engine.Bit(x.transposed)] }
+func (x matrices) lineLength() int { return x.Shape[x.along()] }
 
-// startsOnChunks reports whether every contiguous line does.
+// startsOnChunks reports whether every contiguous line does. Even a single line needs a pitch of whole chunks.
 func (x matrices) startsOnChunks() bool {
-	distances, along := x.Offset|x.pitch, x.Rank()-1-engine.Bit(x.transposed)
-	for axis, size := range x.Shape {
-		if axis != along && size > 1 {
-			distances |= x.Stride(axis)
-		}
-	}
-	return distances*x.Type.Size()%engine.Chunk == 0
-}
-
-// inWholeChunks reports whether every contiguous line also ends with one.
-func (x matrices) inWholeChunks() bool {
-	return x.startsOnChunks() && x.lineLength()*x.Type.Size()%engine.Chunk == 0
+	return x.StartsOnChunks(x.along()) && x.pitch*x.Type.Size()%engine.Chunk == 0
 }
 
 // cacheLine is the bytes that a GPU's cache fetches together.

@@ -31,7 +31,7 @@ func hasTensorCores(t engine.Target, k kind) bool {
 
 // tensorTime is the estimate of a plan, with the copies that it needs.
 func (g *gemm) tensorTime(t engine.Target) float64 {
-	ofA, ofB := engine.Bit(!g.a.inWholeChunks()), engine.Bit(!g.b.inWholeChunks())
+	ofA, ofB := engine.Bit(!g.a.InWholeChunks(g.a.along())), engine.Bit(!g.b.InWholeChunks(g.b.along()))
 	return g.fastest(t, g.menu.tensor).time + g.copyTime(ofA, ofB) + float64(ofA+ofB)*twoLaunches/2
 }
 
@@ -61,7 +61,7 @@ func onTensorCores(c *engine.Call, g *gemm) {
 
 // zeroPadded returns x, or a copy whose lines are filled up with zeros to whole chunks.
 func zeroPadded(c *engine.Call, x matrices) matrices {
-	if x.inWholeChunks() {
+	if x.InWholeChunks(x.along()) {
 		return x
 	}
 	x, padding := x.padded(c)

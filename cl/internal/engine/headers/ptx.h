@@ -1,6 +1,7 @@
 // NVIDIA's instructions that OpenCL C lacks, for code under "#if NVIDIA". Every lane of a warp must
 // reach a warp_ function together.
 #pragma once
+#include "common.h"
 
 #define WARP 32
 
@@ -21,6 +22,17 @@ uint warp_swap(uint value, int distance) {
   asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(distance));
   return value;
 }
+
+INLINE float warp_swap_float(float value, int distance) {
+  return as_float(warp_swap(as_uint(value), distance));
+}
+
+#ifdef cl_khr_fp64
+INLINE double warp_swap_double(double value, int distance) {
+  const uint2 words = as_uint2(value);
+  return as_double((uint2)(warp_swap(words.x, distance), warp_swap(words.y, distance)));
+}
+#endif
 
 // One bit for each lane whose condition holds.
 uint warp_ballot(bool condition) {

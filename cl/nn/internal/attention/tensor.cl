@@ -21,10 +21,6 @@ typedef struct {
   float sums[DEPTH / 2];
 } State;
 
-INLINE float from_partner(float x, int distance) {
-  return as_float(warp_swap(as_uint(x), distance));
-}
-
 INLINE void hide_unseen_keys(float scores[KEYS / 2], const Task* task, int top, int start) {
   if (start + KEYS <= keys_seen(task, top)) return;
   EACH_BELOW(lower, 2) {
@@ -41,8 +37,8 @@ INLINE void weigh(uint weights[KEYS / 4], const float scores[KEYS / 2], State* s
     const float* own = scores + 2 * lower;
     float grown = s->largest[lower];
     EACH_BELOW(j, KEYS / 8) grown = fmax(grown, fmax(own[4 * j], own[4 * j + 1]));
-    grown = fmax(grown, from_partner(grown, 1));
-    grown = fmax(grown, from_partner(grown, 2));
+    grown = fmax(grown, warp_swap_float(grown, 1));
+    grown = fmax(grown, warp_swap_float(grown, 2));
 
     const float fade = power_of_two((s->largest[lower] - grown) * factor);
     s->largest[lower] = grown;
@@ -106,8 +102,8 @@ INLINE void attend(uint memory, bool in_chunks, PARAMETERS) {
 
   float reciprocals[2];
   EACH_BELOW(lower, 2) {
-    float total = s.totals[lower] + from_partner(s.totals[lower], 1);
-    total += from_partner(total, 2);
+    float total = s.totals[lower] + warp_swap_float(s.totals[lower], 1);
+    total += warp_swap_float(total, 2);
     reciprocals[lower] = RECIPROCAL(total);
   }
   await_copies();

@@ -52,13 +52,5 @@ func onTensorCores(c *engine.Call, j *Job, m method) {
 	c.Launch(c.Build(m.Program).Kernel(name), j.tasks(m), j.arguments(c, m)...)
 }
 
-// inChunks reports whether every row of a view is whole, aligned chunks.
-func inChunks(v *engine.View) bool {
-	distances := v.Offset | v.Shape[depthAxis]
-	for axis, size := range v.Shape[:depthAxis] {
-		if size > 1 {
-			distances |= v.Stride(axis)
-		}
-	}
-	return v.Stride(depthAxis) == 1 && distances*v.Type.Size()%engine.Chunk == 0
-}
+// inChunks reports whether every row of a view is contiguous, in whole and aligned chunks.
+func inChunks(v *engine.View) bool { return v.Stride(depthAxis) == 1 && v.InWholeChunks(depthAxis) }

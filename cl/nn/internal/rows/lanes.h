@@ -29,20 +29,13 @@ INLINE T2 across_lanes(const Row* row, local T2* room, T2 own, bool by_maximum) 
 
 #elif NVIDIA
 #define ROOM_OF_LANES (GROUP_ITEMS / WARP)
-
-INLINE T from_partner(T x, int distance) {
-#if WIDTH(T) == 32
-  return as_float(warp_swap(as_uint(x), distance));
-#else
-  return as_double((uint2)(warp_swap(as_uint2(x).x, distance), warp_swap(as_uint2(x).y, distance)));
-#endif
-}
+#define WARP_SWAP PASTE(warp_swap_, T)
 
 // Joins each count of neighbours in a warp.
 INLINE T2 across_neighbours(T2 own, int count, bool by_maximum) {
   UNROLLED for (int distance = 1; distance < WARP; distance *= 2) {
     if (distance >= count) break;
-    const T2 other = (T2)(from_partner(own.x, distance), from_partner(own.y, distance));
+    const T2 other = (T2)(WARP_SWAP(own.x, distance), WARP_SWAP(own.y, distance));
     own = JOINED(own, other, by_maximum);
   }
   return own;
