@@ -7,6 +7,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/conform/plain"
+	"github.com/clgo-dev/clgo/cl/internal/enginetest"
 	"github.com/clgo-dev/clgo/cl/nn"
 	"github.com/clgo-dev/clgo/internal/check"
 )
@@ -101,7 +102,7 @@ func padded[T array.Float](b bench[T]) {
 
 // All keys match equally, so each query gets the mean of the values that it sees.
 func TestCausalQueriesGoWithTheLastKeysThatAreNoPadding(t *testing.T) {
-	b := newBench[float32](t, begin(t))
+	b := newBench[float32](t, enginetest.Begin(t))
 	k, v := b.from(make([]float64, 4), 1, 1, 4, 1), b.from([]float64{0, 6, 12, 18}, 1, 1, 4, 1)
 	for _, c := range []struct {
 		what   string
@@ -178,15 +179,15 @@ func projected[T array.Float](b bench[T]) {
 	}
 	qkv := b.from(joined(q, k, v), a.Batch, a.Queries, 3, a.Heads, a.Depth).Permute(2, 0, 3, 1, 4)
 
-	before := shared().Stats().Launches
+	before := enginetest.Shared().Stats().Launches
 	got := nn.Attention(b.s, qkv.Index(0, 0), qkv.Index(0, 1), qkv.Index(0, 2))
 	b.near("the joined heads", got.Permute(0, 2, 1, 3).Reshape(a.Batch, a.Queries, -1), joined(a.Of(q, k, v)), b.byType(8192, 32, 32), 1)
-	check.Equal(b, shared().Stats().Launches-before, 1)
+	check.Equal(b, enginetest.Shared().Stats().Launches-before, 1)
 }
 
 func TestAKeyLengthOutOfRangeIsAnError(t *testing.T) {
 	for _, length := range []int32{-1, 4} {
-		s := begin(t)
+		s := enginetest.Begin(t)
 		x := array.From(s, make([]float32, 2*3*8), 2, 1, 3, 8)
 		_, err := nn.Attention(s, x, x, x, nn.KeyLengths(array.From(s, []int32{3, length}))).Read(s)
 		check.Fails(t, err, array.ErrIndex, "attention", "KeyLengths", "at 1", "3 keys")

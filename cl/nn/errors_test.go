@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/clgo-dev/clgo/cl/array"
+	"github.com/clgo-dev/clgo/cl/internal/enginetest"
 	"github.com/clgo-dev/clgo/cl/nn"
 	"github.com/clgo-dev/clgo/internal/check"
 )
@@ -28,7 +29,7 @@ func TestBadInputIsAnErrorThatNamesTheCause(t *testing.T) {
 	norm := func(epsilon float64) func(*array.Scope) floats {
 		return func(s *array.Scope) floats { return nn.LayerNorm(s, ones(s, 3), nil, nil, epsilon) }
 	}
-	head, other := []int{2, 4, 5, 8}, begin(t)
+	head, other := []int{2, 4, 5, 8}, enginetest.Begin(t)
 
 	for _, c := range []struct {
 		kind  error
@@ -79,7 +80,7 @@ func TestBadInputIsAnErrorThatNamesTheCause(t *testing.T) {
 		}},
 	} {
 		t.Run(c.words, func(t *testing.T) {
-			s := begin(t)
+			s := enginetest.Begin(t)
 			result := c.call(s)
 			check.Fails(t, s.Err(), c.kind, c.words)
 			check.Equal(t, result.Len(), 0)
@@ -89,7 +90,7 @@ func TestBadInputIsAnErrorThatNamesTheCause(t *testing.T) {
 
 func TestAScopeThatHasFailedOrEndedKeepsItsError(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	cancelled := check.Must(shared().Begin(ctx))
+	cancelled := check.Must(enginetest.Shared().Begin(ctx))
 	defer cancelled.End()
 	x := ones(cancelled, 1, 1, 2, 2)
 	cancel()

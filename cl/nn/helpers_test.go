@@ -1,39 +1,18 @@
 package nn_test
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
-	"sync"
 	"testing"
 
 	"github.com/x448/float16"
 
-	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/array"
-	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/enginetest"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
-var (
-	exhaustive  = flag.Bool("exhaustive", false, "test every type with every strategy, which compiles for much longer")
-	ownStrategy = flag.Bool("own-strategy", false, "leave out the strategies that the device does not get outside the tests")
-)
-
-// The tests share an engine, because compiling takes most of their time.
-var shared = sync.OnceValue(func() *array.Engine {
-	return check.Must(array.NewEngine(check.Must(cl.Open()).Context(), array.WithQueues(16)))
-})
-
 type half = float16.Float16
-
-func target() engine.Target { return engine.EngineOf(shared()).Target }
-
-func begin(t *testing.T) *array.Scope {
-	s := check.Must(shared().Begin(t.Context()))
-	t.Cleanup(s.End)
-	return s
-}
 
 // A bench is a scope under one strategy, for arrays of T.
 type bench[T array.Float] struct {
@@ -49,41 +28,25 @@ func newBench[T array.Float](t *testing.T, s *array.Scope) bench[T] {
 // eachWay runs a test in each type, by the device's own strategy and by the others that it can run.
 // Without -exhaustive, float64 is left out, and only float32 gets the others.
 func eachWay(t *testing.T, halves func(bench[float16.Float16]), floats func(bench[float32]), doubles func(bench[float64])) {
-	var others []string
-	if !target().Serial {
-		others = append(others, engine.Serial)
-	}
-	if target().Serial || target().NVIDIA != 0 {
-		others = append(others, engine.Groups)
-	}
-	if *ownStrategy {
-		others = nil
-	}
+	others := enginetest.OtherForms()
 	under(t, "float32", floats, others...)
-	if !*exhaustive {
+	if !*enginetest.Exhaustive {
 		under(t, "float16", halves)
 		return
 	}
-	if target().Float64 {
+	if enginetest.Target().Float64 {
 		under(t, "float64", doubles, others...)
 	}
-	if target().IsHopper() {
+	if enginetest.Target().IsHopper() {
 		others = append(others, "tensor cores")
 	}
 	under(t, "float16", halves, others...)
 }
 
 func under[T array.Float](t *testing.T, name string, test func(bench[T]), forced ...string) {
-	for _, strategy := range append([]string{"default"}, forced...) {
-		t.Run(name+"/"+strategy, func(t *testing.T) {
-			s := begin(t)
-			if strategy != "default" && !engine.ScopeOf(s).Force(strategy) {
-				t.Skip("the device cannot run that strategy")
-			}
-			test(newBench[T](t, s))
-			check.Equal(t, shared().Stats().LastFallback, "")
-		})
-	}
+	t.Run(name, func(t *testing.T) {
+		enginetest.Under(t, forced, func(t *testing.T, s *array.Scope) { test(newBench[T](t, s)) })
+	})
 }
 
 func narrowed[T array.Float](x float64) T {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/conform/plain"
+	"github.com/clgo-dev/clgo/cl/internal/enginetest"
 	"github.com/clgo-dev/clgo/cl/nn"
 )
 
@@ -13,10 +14,10 @@ import (
 // on a GPU, and package matmul tests those strategies.
 func inOwnWay[H, F, D array.Float](t *testing.T, halves func(bench[H]), floats func(bench[F]), doubles func(bench[D])) {
 	under(t, "float32", floats)
-	if *exhaustive {
+	if *enginetest.Exhaustive {
 		under(t, "float16", halves)
 	}
-	if *exhaustive && target().Float64 {
+	if *enginetest.Exhaustive && enginetest.Target().Float64 {
 		under(t, "float64", doubles)
 	}
 }
@@ -48,7 +49,7 @@ func layers[T array.Float](b bench[T]) {
 }
 
 func TestLinearOfAVectorWithoutBias(t *testing.T) {
-	b := newBench[float32](t, begin(t))
+	b := newBench[float32](t, enginetest.Begin(t))
 	x, weight := b.from([]float64{1, 2}), b.from([]float64{1, 2, 3, 4, 5, 6}, 3, 2)
 	b.near("plain", nn.Linear(b.s, x, weight, nil), []float64{5, 11, 17}, 0, 0)
 	b.near("with a residual", nn.Linear(b.s, x, weight, nil, nn.Residual(b.from([]float64{10}))), []float64{15, 21, 27}, 0, 0)

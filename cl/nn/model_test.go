@@ -5,6 +5,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/enginetest"
 	"github.com/clgo-dev/clgo/cl/nn"
 	"github.com/clgo-dev/clgo/internal/check"
 )
@@ -21,7 +22,7 @@ func block(s *array.Scope, batch, length, heads int) floats {
 }
 
 func TestOneSmallRequestWarmsAllSizes(t *testing.T) {
-	e := check.Own(array.NewEngine(engine.EngineOf(shared()).Context))(t)
+	e := check.Own(array.NewEngine(engine.EngineOf(enginetest.Shared()).Context))(t)
 	check.OK(t, e.Warm(t.Context(), func(s *array.Scope) { block(s, 1, 1, 1) }))
 	programs := e.Stats().Programs
 
@@ -34,13 +35,13 @@ func TestOneSmallRequestWarmsAllSizes(t *testing.T) {
 }
 
 func TestRowsAreOneLaunchForAnyView(t *testing.T) {
-	s := begin(t)
+	s := enginetest.Begin(t)
 	x := array.From(s, make([]float32, 4*6*10), 4, 6, 10).Permute(2, 0, 1).Step(2, -2)
-	before := shared().Stats().Launches
+	before := enginetest.Shared().Stats().Launches
 	nn.Softmax(s, x)
 	nn.LayerNorm(s, x, ones(s, 3), ones(s, 3), epsilon, nn.Residual(x.Index(0, 1)))
 	check.OK(t, s.Wait())
-	check.Equal(t, shared().Stats().Launches-before, 2)
+	check.Equal(t, enginetest.Shared().Stats().Launches-before, 2)
 }
 
 // The scores would take 16 MiB.
@@ -49,8 +50,8 @@ func TestAttentionNeedsNoMemoryForItsScores(t *testing.T) {
 		t.Skip("a simulator takes too long")
 	}
 	const length, depth, scratchOfACore = 2048, 8, 512 << 10
-	limit := 2*length*depth*4 + min(target().Units*scratchOfACore, 8<<20)
-	e := check.Own(array.NewEngine(engine.EngineOf(shared()).Context, array.WithMemoryLimit(int64(limit))))(t)
+	limit := 2*length*depth*4 + min(enginetest.Target().Units*scratchOfACore, 8<<20)
+	e := check.Own(array.NewEngine(engine.EngineOf(enginetest.Shared()).Context, array.WithMemoryLimit(int64(limit))))(t)
 	s := check.Must(e.Begin(t.Context()))
 	defer s.End()
 	x := ones(s, 1, 1, length, depth)

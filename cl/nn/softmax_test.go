@@ -6,6 +6,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/conform/plain"
+	"github.com/clgo-dev/clgo/cl/internal/enginetest"
 	"github.com/clgo-dev/clgo/cl/nn"
 )
 
@@ -51,7 +52,7 @@ func extremeScores[T array.Float](b bench[T]) {
 }
 
 func TestSoftmaxAlongAnotherAxis(t *testing.T) {
-	b := newBench[float32](t, begin(t))
+	b := newBench[float32](t, enginetest.Begin(t))
 	x := b.from([]float64{1, 2, 3, 1, 0, 5}, 2, 3)
 	want := plain.ByRows([]float64{1, 1, 2, 0, 3, 5}, 2, func(row []float64) []float64 { return plain.Softmax(row, 1) })
 	b.near("the columns", nn.Softmax(b.s, x.T()), want, 8, 0)

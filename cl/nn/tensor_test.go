@@ -8,6 +8,7 @@ import (
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/conform/plain"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/enginetest"
 	"github.com/clgo-dev/clgo/cl/nn"
 	"github.com/clgo-dev/clgo/internal/check"
 )
@@ -15,7 +16,7 @@ import (
 // On Hopper, halves that get only a bias take a way of their own to the result. The sizes have whole
 // tiles and cut ones, for each size of tile.
 func TestABiasAloneOnHopper(t *testing.T) {
-	if !target().IsHopper() {
+	if !enginetest.Target().IsHopper() {
 		t.Skip("the device has no wgmma")
 	}
 	under(t, "float16", func(b bench[half]) {
@@ -34,10 +35,10 @@ func TestABiasAloneOnHopper(t *testing.T) {
 }
 
 func TestAttentionFallsBackIfTensorCoresGetItWrong(t *testing.T) {
-	if target().NVIDIA < 80 {
+	if enginetest.Target().NVIDIA < 80 {
 		t.Skip("the device has no tensor cores")
 	}
-	e := check.Own(array.NewEngine(engine.EngineOf(shared()).Context))(t)
+	e := check.Own(array.NewEngine(engine.EngineOf(enginetest.Shared()).Context))(t)
 	compile := engine.EngineOf(e).Compile
 	engine.EngineOf(e).Compile = func(p engine.Program, target engine.Target) (engine.Kernels, error) {
 		if p.Prober != nil {
