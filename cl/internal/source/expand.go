@@ -127,7 +127,7 @@ func (e *expander) expand(f *file) error {
 	}
 	at := e.enter(f)
 	for i, l := range b.lines {
-		if e.out.Len() > MaxBytes {
+		if e.out.Len() > maxBytes {
 			return errTooLarge
 		}
 		if l.directive == "include" && e.tree != nil {
@@ -168,8 +168,8 @@ func (e *expander) include(at *cursor, l line) error {
 		e.print(at, line{text: text, number: l.number})
 		return nil
 	}
-	if e.includes++; e.includes > MaxIncludes {
-		return fmt.Errorf("%s:%d: there are more than %d includes", at.file.name, l.number, MaxIncludes)
+	if e.includes++; e.includes > maxIncludes {
+		return fmt.Errorf("%s:%d: there are more than %d includes", at.file.name, l.number, maxIncludes)
 	}
 	h, literal := parseHeader(l.operand)
 	if !literal {
@@ -192,8 +192,8 @@ func (e *expander) include(at *cursor, l line) error {
 		return errUnsafe
 	case len(nested) > 1:
 		return fail(errorLine("%s includes itself; give it a guard or #pragma once", f.name))
-	case e.depth == MaxDepth:
-		return fmt.Errorf("%s:%d: includes nest more than %d deep", at.file.name, l.number, MaxDepth)
+	case e.depth == maxDepth:
+		return fmt.Errorf("%s:%d: includes nest more than %d deep", at.file.name, l.number, maxDepth)
 	}
 	at.included = true
 	return e.expand(f)

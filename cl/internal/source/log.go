@@ -35,8 +35,8 @@ func (m *LineMap) add(name string, number, count int) {
 	m.runs = append(m.runs, run{next, name, number})
 }
 
-// Locate returns the file and line behind a line of the unit.
-func (m LineMap) Locate(line int) (name string, number int) {
+// locate returns the file and line behind a line of the unit.
+func (m LineMap) locate(line int) (name string, number int) {
 	i := sort.Search(len(m.runs), func(i int) bool { return m.runs[i].start > line }) - 1
 	if i < 0 {
 		return driverName, line
@@ -55,7 +55,7 @@ func (m LineMap) Rewrite(log string) string {
 	log = position.ReplaceAllStringFunc(log, func(match string) string {
 		_, digits, _ := strings.Cut(match, ":")
 		line, _ := strconv.Atoi(digits)
-		name, number := m.Locate(line)
+		name, number := m.locate(line)
 		return fmt.Sprintf("%s:%d", name, number)
 	})
 	return strings.ReplaceAll(log, m.prefix, "")

@@ -57,11 +57,11 @@ func findReach(t *tree, options Options) (*reach, error) {
 func (r *reach) size() int { return len(r.files) + len(r.listings) + len(r.scanned) }
 
 func (r *reach) checkLimits() error {
-	if r.bytes > MaxBytes {
+	if r.bytes > maxBytes {
 		return errTooLarge
 	}
-	if len(r.files)+len(r.listings) > MaxIncludes {
-		return fmt.Errorf("the includes could name more than %d files and folders", MaxIncludes)
+	if len(r.files)+len(r.listings) > maxIncludes {
+		return fmt.Errorf("the includes could name more than %d files and folders", maxIncludes)
 	}
 	return nil
 }

@@ -23,13 +23,13 @@ import (
 
 // The limits of one unit.
 const (
-	MaxBytes    = 16 << 20 // of all files together, each counted every time that it is expanded
-	MaxDepth    = 64
-	MaxIncludes = 10000
+	maxBytes    = 16 << 20 // of all files together, each counted every time that it is expanded
+	maxDepth    = 64
+	maxIncludes = 10000
 )
 
-// TextName stands for source that came from no file.
-const TextName = "<source>"
+// textName stands for source that came from no file.
+const textName = "<source>"
 
 // A Define is a macro. Its value is a number, a bool or a line of source.
 type Define struct {
@@ -74,7 +74,7 @@ func (u *Unit) Joined() bool { return !u.Open && u.mirror == nil }
 
 // FromText makes a unit of text, and leaves its includes to the driver.
 func FromText(text string, options Options) (*Unit, error) {
-	f, err := parse(TextName, strings.NewReader(text))
+	f, err := parse(textName, strings.NewReader(text))
 	if err != nil {
 		return nil, err
 	}
@@ -98,16 +98,16 @@ func FromFS(fsys fs.FS, name string, options Options) (*Unit, error) {
 	return unit, err
 }
 
-var errTooLarge = fmt.Errorf("the source and its includes exceed %d MiB", MaxBytes>>20)
+var errTooLarge = fmt.Errorf("the source and its includes exceed %d MiB", maxBytes>>20)
 
 func read(name string, r io.Reader) (string, error) {
 	// A byte-order mark selects UTF-16. Other encodings survive in comments, which are dropped.
 	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	data, err := io.ReadAll(io.LimitReader(decoded, MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(decoded, maxBytes+1))
 	switch {
 	case err != nil:
 		return "", err
-	case len(data) > MaxBytes:
+	case len(data) > maxBytes:
 		return "", errTooLarge
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(string(data), "\x00"))

@@ -24,7 +24,7 @@ func TestLimits(t *testing.T) {
 		"more than 10000 includes": files(40, func(i int) string {
 			return strings.Repeat(fmt.Sprintf("#include \"%d\"\n", i+1), 2)
 		}),
-		"exceed 16 MiB":               files(1, func(int) string { return strings.Repeat("x", MaxBytes+1) }),
+		"exceed 16 MiB":               files(1, func(int) string { return strings.Repeat("x", maxBytes+1) }),
 		"0:2: the comment is never c": files(1, func(int) string { return "\n/* x" }),
 		"save it as UTF-8":            files(1, func(int) string { return "a\x00b\x00" }),
 	} {
@@ -84,7 +84,7 @@ func FuzzIncludes(f *testing.F) {
 			if !strings.Contains(line, "@") || strings.HasPrefix(line, "#error") {
 				continue
 			}
-			name, number := unit.Lines.Locate(i + 1)
+			name, number := unit.Lines.locate(i + 1)
 			text, _ := read(name, strings.NewReader(texts[name[0]-'0']))
 			if lines := strings.Split(text, "\n"); number > len(lines) || !strings.Contains(lines[number-1], "@") {
 				t.Fatalf("line %d of the unit is traced to %s:%d", i+1, name, number)
