@@ -23,6 +23,9 @@
 //   - Watch a service: [WithBudget], [ReadStats], [SetLeakProfile], [Context.Err].
 //   - Share handles with another library: [Lend], [AdoptContext].
 //   - Sum, sort or multiply with no kernel: [github.com/clgo-dev/clgo/cl/array].
+//   - Work on those arrays: [github.com/clgo-dev/clgo/cl/nn] for neural networks,
+//     [github.com/clgo-dev/clgo/cl/fft] for Fourier transforms and convolution, and
+//     [github.com/clgo-dev/clgo/cl/sparse] for sparse matrices.
 //   - Test: [github.com/clgo-dev/clgo/cl/cltest].
 //
 // There are two kinds of method on one set of types. The short verbs, such as Launch, Read and Wait,

@@ -9,7 +9,8 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/opencl"
 )
 
-// A Kernel is one kernel function of a built program.
+// A Kernel is one kernel function of a built program. For its methods that take a device, nil means the
+// first that it was built for.
 type Kernel struct {
 	h          core.Handle
 	context    *Context

@@ -64,8 +64,7 @@ func (k *Kernel) groupInfo(d *Device, param int) query {
 	return q
 }
 
-// WorkGroupSize is the most work-items that a group of this kernel may have. Here and below, a nil
-// device means the first that the kernel was built for.
+// WorkGroupSize is the most work-items that a group of this kernel may have.
 func (k *Kernel) WorkGroupSize(device *Device) (int, error) {
 	return k.groupInfo(device, opencl.CL_KERNEL_WORK_GROUP_SIZE).size().bare()
 }

@@ -21,7 +21,8 @@ import (
 //	sampler_t, queue_t      *Sampler, *CommandQueue
 //
 // A typedef counts as what it stands for. That and a struct's size are known only for a program from
-// [Context.Build] or [Context.BuildFS] on one device. For others, pass exactly the matching Go type.
+// [Context.Build] or [Context.BuildFS], whose devices agree on them. Otherwise pass exactly the
+// matching Go type.
 func (q *CommandQueue) Launch(k *Kernel, r Range, args ...any) error {
 	err := q.inOrder()
 	if err == nil {

@@ -1,6 +1,6 @@
 package cl
 
-// An OpenOption configures a context: one from [Open], [Device.Open] or [NewContext].
+// An OpenOption configures a context: one from [Open], [Device.Open], [NewContext] or their kin.
 type OpenOption func(*contextConfig)
 
 type contextConfig struct {

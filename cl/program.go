@@ -15,6 +15,7 @@ import (
 )
 
 // A Program is kernel code for some of a context's devices. [Context.Build] is the short way to one.
+// For its methods that take one device, nil means its first.
 type Program struct {
 	h       core.Handle
 	context *Context

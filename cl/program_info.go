@@ -86,7 +86,7 @@ func (p *Program) Binaries() ([][]byte, error) {
 	return binaries, nil
 }
 
-// BuildStatus is how the latest build went. Here and below, a nil device means the program's first.
+// BuildStatus is how the latest build went.
 func (p *Program) BuildStatus(device *Device) (BuildStatus, error) {
 	return settled(p, func() answer[BuildStatus] { return p.status(device) })
 }

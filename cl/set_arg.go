@@ -34,9 +34,9 @@ func (k *Kernel) SetArgs(args ...any) error {
 
 // SetArg sets an argument for [CommandQueue.EnqueueNDRangeKernel], and keeps it alive. It takes
 // what [CommandQueue.Launch] takes, and also any value of the parameter's size, bit for bit.
-// Goroutines that share a kernel should use Launch.
 //
-// Prefer [CommandQueue.Launch], which sets the arguments and enqueues in one step.
+// Prefer [CommandQueue.Launch], which sets the arguments and enqueues in one step, so that goroutines
+// can share a kernel.
 func (k *Kernel) SetArg(index int, arg any) error {
 	return k.setArg(index, func(p *param) (core.Arg, []byte, error) {
 		a := argTypeOf(reflect.TypeOf(arg))

@@ -21,5 +21,5 @@ type Vec4[T Scalar] struct{ X, Y, Z, W T }
 // Vec8 is a vector such as float8.
 type Vec8[T Scalar] [8]T
 
-// Vec16 is a vector such as float16.
+// Vec16 is a vector such as int16, which in OpenCL C is sixteen ints.
 type Vec16[T Scalar] [16]T

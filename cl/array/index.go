@@ -23,8 +23,8 @@ func Gather[T Value, I int32 | int64](s *Scope, a *Array[T], indices *Array[I]) 
 	return result[T](c, index.Take(c, table, 0, list))
 }
 
-// Take is [Gather] along any axis, which gives way to the axes of indices. So with a vector of
-// indices it takes columns of a matrix. Options: [Axis], [AllAxes].
+// Take is [Gather] along any axis. In the result, the axes of indices replace that one. So with a vector
+// of indices it takes columns of a matrix. Options: [Axis], [AllAxes].
 func Take[T Value, I int32 | int64](s *Scope, a *Array[T], indices *Array[I], opts ...OpOption) *Array[T] {
 	c := s.call("take")
 	defer c.End()

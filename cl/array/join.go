@@ -75,9 +75,9 @@ const (
 	Reflect                    // 3 2 1 2 3 2 1
 )
 
-// Pad is a new array with before more positions at the start of an axis, and after more at its end.
-// fill is the number that they hold, or [Edge] or [Reflect]. Options: [Axis], [Axes], [AllAxes], with
-// which each of the axes is padded.
+// Pad is a new array with a border at both ends of an axis. before and after are the lengths of the two
+// borders, and fill is the number that they hold, or [Edge] or [Reflect]. Options: [Axis], or [Axes] or
+// [AllAxes] to pad each of several.
 func Pad[T Value](s *Scope, a *Array[T], before, after int, fill any, opts ...OpOption) *Array[T] {
 	c := s.call("pad")
 	defer c.End()

@@ -31,12 +31,12 @@ func Dot[T Number](s *Scope, x, y *Array[T]) *Array[T] {
 	return result[T](c, reduceFormula(c, OpSum, t, t, engine.Builtin("multiply_wrapping(p0, p1)", t, t), operands, nil))
 }
 
-// Any is whether an element along an axis is not zero. It takes the options of [Reduce].
+// Any is 1 where some element along an axis is not zero, and otherwise 0. It takes the options of [Reduce].
 func Any[T Value](s *Scope, a *Array[T], opts ...OpOption) *Array[Bool] {
 	return truth(s, "any", OpMax, a, opts)
 }
 
-// All is whether no element along an axis is zero, which holds for an empty one. It takes the
+// All is 1 where no element along an axis is zero, as for an empty axis, and otherwise 0. It takes the
 // options of [Reduce].
 func All[T Value](s *Scope, a *Array[T], opts ...OpOption) *Array[Bool] {
 	return truth(s, "all", OpMin, a, opts)

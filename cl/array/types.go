@@ -22,7 +22,7 @@ type Value interface {
 	Element | Bool | int8 | int16 | uint16 | complex64 | complex128
 }
 
-// Float is the types of a matrix product and of a mean.
+// Float is the types of matrix products, means, variances and neural networks.
 type Float interface {
 	float16.Float16 | float32 | float64
 }

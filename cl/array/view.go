@@ -79,8 +79,8 @@ func (a *Array[T]) Reshape(shape ...int) *Array[T] {
 	return viewed[T](a, "reshape", func(l layout.Layout) (layout.Layout, error) { return l.Reshape(shape) })
 }
 
-// Diagonal is a view in which the last two axes give way to the elements whose column is their row
-// plus offset.
+// Diagonal is a view of the elements of a matrix whose column is their row plus offset. With more axes,
+// the last two are the matrices, and become one.
 func (a *Array[T]) Diagonal(offset int) *Array[T] {
 	return viewed[T](a, "diagonal", func(l layout.Layout) (layout.Layout, error) { return l.Diagonal(offset) })
 }
@@ -107,7 +107,7 @@ func Real[F float32 | float64, C complex64 | complex128](z *Array[C]) *Array[F] 
 	return viewed[F](z, "real", part[F, C](0))
 }
 
-// Imag is [Real] for the imaginary parts.
+// Imag is a view of the imaginary parts of a complex array, like [Real].
 func Imag[F float32 | float64, C complex64 | complex128](z *Array[C]) *Array[F] {
 	return viewed[F](z, "imag", part[F, C](1))
 }

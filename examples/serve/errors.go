@@ -18,8 +18,10 @@ type ClientError struct {
 	Err    error
 }
 
+// Error is the text of Err, without the status.
 func (e ClientError) Error() string { return e.Err.Error() }
 
+// Unwrap lets errors.Is see Err.
 func (e ClientError) Unwrap() error { return e.Err }
 
 // BadRequest returns a ClientError with the status 400.

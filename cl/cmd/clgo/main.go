@@ -22,7 +22,7 @@ type command struct {
 var commands = []command{
 	{"devices", "", "List the devices, and mark the one that cl.Open picks.", devicesCommand},
 	{"doctor", "", "Check the loader, the drivers and each device, and say how to fix them.", doctorCommand},
-	{"selftest", "", "Check the array operations on the device against plain Go.", selftestCommand},
+	{"selftest", "", "Check the ready-made operations on the device against plain Go.", selftestCommand},
 	{"check", " FILE.cl...", "Compile kernel files, and print file:line:column: message.", checkCommand},
 	{"gen", " FILE.cl", "Write Go with one typed method for each kernel.", genCommand},
 }

@@ -1,5 +1,5 @@
-// Package conform checks the operations of packages array and nn against plain Go, on any device. The
-// tests and "clgo selftest" run it.
+// Package conform checks the operations of packages array, nn, fft and sparse against plain Go, on any
+// device. The tests and "clgo selftest" run it.
 //
 // A [Case] is one operation in one element type under one strategy. It runs in rounds, and each round
 // draws new shapes, values and chains of views from the seed. At the end of a round, all the memory
