@@ -55,8 +55,8 @@ func (m *Model) Tokenize(text string) ([]int32, error) {
 	return m.tokenizer.Encode(text, m.maxTokens), nil
 }
 
-// CheckTokens returns ErrInput unless there are 1 to MaxTokens ids, all in the vocabulary.
-func (m *Model) CheckTokens(ids []int32) error {
+// checkTokens returns ErrInput unless there are 1 to MaxTokens ids, all in the vocabulary.
+func (m *Model) checkTokens(ids []int32) error {
 	if len(ids) == 0 {
 		return fmt.Errorf("%w: there are no tokens", ErrInput)
 	}
@@ -87,9 +87,11 @@ func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) 
 // EmbedTokens returns a vector for each text of token ids, in the given order. It takes any number of
 // texts, and runs those of similar length together, in batches of bounded size. A text's vector
 // depends on the others only by rounding.
+//
+// A text has 1 to MaxTokens ids, all in the vocabulary. Any other is an [ErrInput].
 func (m *Model) EmbedTokens(ctx context.Context, texts [][]int32) ([][]float32, error) {
 	for i, ids := range texts {
-		if err := m.CheckTokens(ids); err != nil {
+		if err := m.checkTokens(ids); err != nil {
 			return nil, fmt.Errorf("encoder: text %d: %w", i, err)
 		}
 	}
