@@ -176,9 +176,9 @@ func load(ctx context.Context) (*encoder.Model, *cl.Context, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	options := []encoder.Option{encoder.Progress(progressWriter())}
+	options := []encoder.Option{encoder.WithProgress(progressWriter())}
 	if *halves {
-		options = append(options, encoder.Float16())
+		options = append(options, encoder.WithFloat16())
 	}
 	log.Printf("loading %s on %s", *source, d.Name())
 	m, err := encoder.Load(ctx, engine, *source, options...)

@@ -42,9 +42,9 @@ func main() {
 	flag.Parse()
 	q := must(cl.Open())
 	engine := must(array.NewEngine(q.Context()))
-	opts, kind := []encoder.Option{encoder.Progress(os.Stderr)}, "float32"
+	opts, kind := []encoder.Option{encoder.WithProgress(os.Stderr)}, "float32"
 	if *useFloat16 {
-		opts, kind = append(opts, encoder.Float16()), "float16"
+		opts, kind = append(opts, encoder.WithFloat16()), "float16"
 	}
 	model := must(encoder.Load(ctx, engine, *modelName, opts...))
 	time.Sleep(settling)

@@ -21,7 +21,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	model, err := encoder.Load(ctx, engine, "sentence-transformers/all-MiniLM-L6-v2", encoder.Progress(os.Stderr))
+	model, err := encoder.Load(ctx, engine, "sentence-transformers/all-MiniLM-L6-v2", encoder.WithProgress(os.Stderr))
 	if err != nil {
 		log.Fatal(err)
 	}

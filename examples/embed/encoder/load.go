@@ -19,12 +19,12 @@ type options struct {
 	progress io.Writer
 }
 
-// Float16 computes in float16 instead of float32, which is several times faster on tensor cores. It
+// WithFloat16 computes in float16 instead of float32, which is several times faster on tensor cores. It
 // does not matter in which type the weights are stored.
-func Float16() Option { return func(o *options) { o.float16 = true } }
+func WithFloat16() Option { return func(o *options) { o.float16 = true } }
 
-// Progress draws a bar on w for each download that takes a while. Without it the package prints nothing.
-func Progress(w io.Writer) Option { return func(o *options) { o.progress = w } }
+// WithProgress draws a bar on w for each download that takes a while. Without it the package prints nothing.
+func WithProgress(w io.Writer) Option { return func(o *options) { o.progress = w } }
 
 // Load reads a model from a folder, or else by its name on Hugging Face, such as
 // "sentence-transformers/all-MiniLM-L6-v2". It also warms the engine, so that no later call compiles.

@@ -30,7 +30,7 @@ func TestEveryStoredTypeLoadsInBothTypes(t *testing.T) {
 			folder := tiny.Write(t)
 			tiny.WriteWeights(t, folder, tiny.Weights(), stored)
 			wantPlainVectors(t, load(t, folder), 1e-5)
-			wantPlainVectors(t, load(t, folder, Float16()), 2e-3)
+			wantPlainVectors(t, load(t, folder, WithFloat16()), 2e-3)
 		})
 	}
 }
@@ -188,7 +188,7 @@ func TestAnOverflowIsAnErrorThatSparesTheOtherTexts(t *testing.T) {
 	folder, weights := tiny.Write(t), tiny.Weights()
 	weights["embeddings.word_embeddings.weight"].Values[overflowing*tiny.Dim] = 1e6
 	tiny.WriteWeights(t, folder, weights, safetensors.F32)
-	m := load(t, folder, Float16())
+	m := load(t, folder, WithFloat16())
 	m.batching = gpuBatching // which pads these texts into one batch
 	texts := [][]int32{{5, 6}, {5, overflowing, 6}, {5, 6, 7, 8}}
 	vectors, err := m.EmbedTokens(t.Context(), texts)

@@ -19,9 +19,9 @@ func TestReferenceVectorsOfONNXRuntime(t *testing.T) {
 	want := reference.ONNXVectors(t, "Xenova/all-MiniLM-L6-v2", ids)
 	halves := reference.SaveAsFloat16(t, miniLM)
 	t.Run("float32", func(t *testing.T) { compare(t, load(t, miniLM), ids, want, 1e-4) })
-	t.Run("float16", func(t *testing.T) { compare(t, load(t, miniLM, Float16()), ids, want, 2e-3) })
+	t.Run("float16", func(t *testing.T) { compare(t, load(t, miniLM, WithFloat16()), ids, want, 2e-3) })
 	t.Run("float16 weights in float32", func(t *testing.T) { compare(t, load(t, halves), ids, want, 2e-3) })
-	t.Run("float16 weights in float16", func(t *testing.T) { compare(t, load(t, halves, Float16()), ids, want, 2e-3) })
+	t.Run("float16 weights in float16", func(t *testing.T) { compare(t, load(t, halves, WithFloat16()), ids, want, 2e-3) })
 }
 
 func TestReferenceVectorsOfADeeperModel(t *testing.T) {
@@ -29,7 +29,7 @@ func TestReferenceVectorsOfADeeperModel(t *testing.T) {
 	ids := reference.IDs(t, model, awkward.Texts, 128)
 	want := reference.NumPyVectors(t, model, ids)
 	t.Run("float32", func(t *testing.T) { compare(t, load(t, model), ids, want, 1e-4) })
-	t.Run("float16", func(t *testing.T) { compare(t, load(t, model, Float16()), ids, want, 2e-3) })
+	t.Run("float16", func(t *testing.T) { compare(t, load(t, model, WithFloat16()), ids, want, 2e-3) })
 }
 
 func TestReferenceModelsOfOtherKindsAreRefused(t *testing.T) {

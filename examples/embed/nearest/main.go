@@ -54,7 +54,7 @@ func run(ctx context.Context, out io.Writer, nameOrFolder, question string) erro
 	defer engine.Release()
 	var options []encoder.Option
 	if term.IsTerminal(int(os.Stderr.Fd())) {
-		options = append(options, encoder.Progress(os.Stderr))
+		options = append(options, encoder.WithProgress(os.Stderr))
 	}
 	model, err := encoder.Load(ctx, engine, nameOrFolder, options...)
 	if err != nil {
