@@ -31,7 +31,7 @@ intel() {
 
 # The two skipped tests compile for each fault that they inject, which Rusticl does faster.
 intel_as_installed() {
-  TIER=2 on intel "${others[@]}" spectrogram pagerank -- -test.skip 'FaultSweepOfA(Build|First)'
+  TIER=2 on intel "${others[@]}" -- -test.skip 'FaultSweepOfA(Build|First)'
 }
 
 # The vectorizer takes nearly half of the compiler's time, and conform has every operation with it.
@@ -58,7 +58,7 @@ clblast() { go test -count=1 -vet=off -tags clblast ./tests/interop -run CLBlast
 oclgrind() { scripts/oclgrind.sh; }
 
 [ $# != 0 ] || set -- pocl6 intel rusticl clblast oclgrind
-ONLY="${sweeps[*]} ${others[*]} embed-encoder kmeans pagerank search spectrogram" scripts/build-tests.sh $tests
+ONLY="${sweeps[*]} ${others[*]} embed-encoder kmeans search" scripts/build-tests.sh $tests
 for driver in "$@"; do
   [ "$(type -t "$driver")" = function ] || { echo "there is no driver $driver" >&2 && exit 2; }
   began=$SECONDS

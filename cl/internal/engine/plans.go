@@ -12,7 +12,7 @@ import (
 // lately, to stay within these limits. It never drops one that a call is using.
 const (
 	MaxPlans     = 256
-	MaxPlanBytes = 256 << 20 // of all tables, and no more than the engine's limit
+	maxPlanBytes = 256 << 20 // of all tables, and no more than the engine's limit
 )
 
 type plan struct {
@@ -94,7 +94,7 @@ func (c *Call) Table(key any, t dtype.Type, n int, fill func(*Call, View)) View 
 	return p.table
 }
 
-func (e *Engine) planBytes() int { return int(min(MaxPlanBytes, e.Limit)) }
+func (e *Engine) planBytes() int { return int(min(maxPlanBytes, e.Limit)) }
 
 // usePlan returns the plan for a key, which stays until the call's end. If there is none, it adds
 // fresh, which may be nil.

@@ -16,9 +16,6 @@ func groupBytes(onNVIDIA bool) int { return 32 << 10 << engine.Bit(onNVIDIA) }
 
 // bestTiling tries all ways to share a pass, and returns the one of least cost.
 func bestTiling(kind passKind) (best tiling) {
-	if t, ok := tuned(kind); ok {
-		return t
-	}
 	mostLines := groupBytes(kind.onNVIDIA) / kind.pointBytes() / kind.length
 	least := math.Inf(1)
 	for _, radices := range kind.radixChoices() {
@@ -122,13 +119,13 @@ func factorsOfRadix(radix int) (first, second int) {
 
 // cost estimates the time of a point, in instructions.
 func (t tiling) cost() (cost float64) {
-	const rootCost, productCost, exchangeCost = 24, 4, 10
+	const rootCost, productCost, exchangeCost, placeCost = 24, 4, 10, 16
 	for i, radix := range t.radices {
-		each := radixCost(factorsOfRadix(radix)) + exchangeCost
+		each := radixCost(factorsOfRadix(radix)) + exchangeCost + placeCost/float64(radix)
 		if i > 0 {
 			computed := min(radix-1, 3) + (radix-1)/4
 			each += float64(computed*rootCost+(2*(radix-1)-computed)*productCost) / float64(radix)
-			each += float64(max(radix-16, 0)) / 2 // so many roots crowd the registers
+			each += float64(max(radix-20, 0)) / 2 // so many roots crowd the registers
 		}
 		busy := float64(t.lines*t.length) / float64(t.butterflies(radix)*radix*engine.GroupItems)
 		cost += each / busy
@@ -137,19 +134,21 @@ func (t tiling) cost() (cost float64) {
 	if t.isPadded {
 		last = t.radices[0]
 	}
-	return cost + t.fetchCost(t.readsAcross, t.radices[0]) + t.fetchCost(t.writesAcross, last) + t.sizeCost()
+	return cost + t.endCost(t.readsAcross, t.radices[0])*3/2 + t.endCost(t.writesAcross, last) + t.sizeCost()
 }
 
-// fetchCost grows as the runs of memory that neighbouring items take get shorter than 128 bytes.
-func (t tiling) fetchCost(across bool, radix int) float64 {
-	run := t.length / radix
+// endCost is for reading or writing. Each butterfly finds its line, and memory slows down as the runs
+// that neighbouring items take get shorter than 128 bytes. Along a line, the caches make up for most of that.
+func (t tiling) endCost(across bool, radix int) float64 {
+	const lineCost = 20
+	run, weight := t.length/radix, 5.0
 	switch {
 	case across:
-		run = t.lines
+		run, weight = t.lines, 14
 	case radix == 1:
-		return 0
+		weight = 0
 	}
-	return 16 * (128/float64(min(run*t.pointBytes(), 128)) - 1)
+	return lineCost/float64(radix) + weight*(128/float64(min(run*t.pointBytes(), 128))-1)
 }
 
 // sizeCost is for groups that fetch too little at once to keep the memory busy, and for those
@@ -158,7 +157,10 @@ func (t tiling) sizeCost() float64 {
 	const enough = 24 << 10
 	cost := 40 * (enough/float64(min(t.lines*t.length*t.pointBytes(), enough)) - 1)
 	if t.resident() < 3 {
-		cost += 25 + 2*float64(max(t.heldBytes()-256, 0))
+		cost += 32 + 2*float64(max(t.heldBytes()-320, 0))
+	}
+	if t.butterflies(t.radices[0]) > 16 { // the addresses of so many lines do not fit beside the points
+		cost += 100
 	}
 	return cost
 }

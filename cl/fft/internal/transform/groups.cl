@@ -18,8 +18,12 @@ typedef struct {
   uint first;
 } Lines;
 
-INLINE Place start_of(const Lines* lines, uint line) {
-  return place_of(&lines->walk, lines->offsets, min(lines->first + line, lines->walk.turns - 1));
+// Where a line starts, from the offsets.
+INLINE Spot spot_of(const Lines* lines, uint line) {
+  const uint turn = min(lines->first + line, lines->walk.turns - 1);
+  Spot spot;
+  find_spots(&spot, &lines->walk, &turn, 1);
+  return spot;
 }
 
 // Whether the point r of a butterfly can be other than padding, which the compiler can tell.
@@ -31,12 +35,13 @@ INLINE bool is_in_line(Job job, Stage s, Share share, int r) {
 
 // An item that has no point to read takes another one again. So there is no branch, and all of its
 // reads are under way together.
-INLINE void read_points(Held* held, Stage s, const Place* starts, Job job, global const T* in,
-                        global const T2* chirp) {
+INLINE void read_points(Held* held, Stage s, Place offsets, const Spot* spots, Job job,
+                        global const T* in, global const T2* chirp) {
   const int radix = radix_of(s), span = span_of(s);
   FOR_BUTTERFLIES(i, s) {
     const Share share = share_of(s, i);
-    const uint column = starts[i].of[2];
+    const uint column = offsets.of[2] + spots[i].of[2];
+    const long start = offsets.of[0] + spots[i].of[0];
     Complex w[LARGEST_RADIX];
     if (IS_PART) {
       find_roots(w, radix, circle_of(job.circle), column * share.point, column * span, false);
@@ -46,7 +51,7 @@ INLINE void read_points(Held* held, Stage s, const Place* starts, Job job, globa
     FOR_POINTS(r, s) {
       if (!may_be_in_line(s, r)) continue;
       const long j = is_in_line(job, s, share, r) ? (long)share.point + r * span : 0;
-      Complex z = read_point(in, job.from, starts[i].of[0], j, job.points, w[r]);
+      Complex z = read_point(in, job.from, start, j, job.points, w[r]);
       if (IS_PART) z = times(z, w[r]);
       if (IS_PADDED) z = times(z, from_stored(chirp[j]));
       hold(held, i * radix + r, is_in_line(job, s, share, r) ? z : zero());
@@ -56,18 +61,21 @@ INLINE void read_points(Held* held, Stage s, const Place* starts, Job job, globa
 
 INLINE void read_lines(Held* held, Stage s, const Lines* lines, Job job, global const T* in,
                        global const T2* chirp) {
-  Place starts[ITEM_POINTS];
-  bool pairs_are_aligned = FROM == PAIRS && job.from.stride == 1;
+  Place offsets = lines->offsets;
+  Spot spots[ITEM_POINTS];
+  int low_bits = offsets.of[0];
   FOR_BUTTERFLIES(i, s) {
-    starts[i] = start_of(lines, share_of(s, i).line);
-    pairs_are_aligned &= (starts[i].of[0] & 1) == 0;
+    spots[i] = spot_of(lines, share_of(s, i).line);
+    low_bits |= spots[i].of[0];
   }
-  if (pairs_are_aligned) {
-    FOR_BUTTERFLIES(i, s) starts[i].of[0] >>= 1;
+  if (FROM == PAIRS && job.from.stride == 1 && low_bits % 2 == 0) {
+    // Aligned pairs are read whole, as complex numbers.
     job.from = (End){COMPLEXES, 1, (T2)1};
-    read_points(held, s, starts, job, in, chirp);
+    offsets.of[0] /= 2;
+    FOR_BUTTERFLIES(i, s) spots[i].of[0] >>= 1;
+    read_points(held, s, offsets, spots, job, in, chirp);
   } else {
-    read_points(held, s, starts, job, in, chirp);
+    read_points(held, s, offsets, spots, job, in, chirp);
   }
   barrier(CLK_GLOBAL_MEM_FENCE);  // the input may be the output
 }
@@ -108,7 +116,7 @@ INLINE void write_lines(const Held* held, const Held* mirrors, Stage s, const Li
   FOR_BUTTERFLIES(i, s) {
     const Share share = share_of(s, i);
     if (!share.exists || lines->first + share.line >= lines->walk.turns) continue;
-    const long start = start_of(lines, share.line).of[1];
+    const long start = lines->offsets.of[1] + spot_of(lines, share.line).of[1];
     Complex w[LARGEST_RADIX];
     find_roots(w, radix, circle_of(2 * job.points), share.point, span, false);
     FOR_POINTS(r, s) {

@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
@@ -63,9 +62,6 @@ func (j job) groupsPass(c *engine.Call) {
 	}
 	lines, built := engine.Planned(c, kind, func() (int, engine.Program) {
 		t := bestTiling(kind)
-		if Seen != nil {
-			Seen(fmt.Sprint(t.lines, t.radices, "r", t.resident(), " "))
-		}
 		return t.lines, t.program()
 	})
 	j.walkLines(c, func(turns int, args []any) { c.Launch(built.Kernel("pass"), engine.CeilDiv(turns, lines), args...) })

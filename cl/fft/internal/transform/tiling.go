@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -104,11 +103,10 @@ func (t tiling) program() engine.Program {
 	first, later := t.stages()
 	macros := fmt.Sprintf("LENGTH=%d LINES=%d ITEM_POINTS=%d LOCAL_ROOM=%d FROM=%d TO=%d IS_PART=%d WRITES_ACROSS=%d RADIX_ROOTS=%s %s",
 		t.length, t.lines, t.held(), t.room(slices.Concat(first, later)), t.from, t.to, engine.Bit(t.isPart), engine.Bit(t.writesAcross), strings.Join(roots, ","), list("STAGES", first))
-	macros += TunedMacros
 	if t.isPadded {
 		macros += " " + list("LATER_STAGES", later)
 	}
-	return engine.Program{Source: groupsSource, T: t.precision, Views: views, Macros: macros, Resident: cmp.Or(tunedResident, t.resident())}
+	return engine.Program{Source: groupsSource, T: t.precision, Views: views, Macros: macros, Resident: t.resident()}
 }
 
 // literal is a number in OpenCL C.
