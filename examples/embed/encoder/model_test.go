@@ -95,7 +95,7 @@ func TestAVectorDoesNotDependOnItsBatch(t *testing.T) {
 }
 
 func TestNothingCompilesAfterLoad(t *testing.T) {
-	for _, opts := range [][]Option{nil, {Float16()}} {
+	for _, opts := range [][]Option{nil, {WithFloat16()}} {
 		fresh, err := array.NewEngine(cltest.Open(t).Context()) // the shared one has seen other tests' shapes
 		if err != nil {
 			t.Fatal(err)
