@@ -1,5 +1,5 @@
-// Package clgonum connects package array with gonum: matrices and vectors in both directions, and a
-// BLAS that makes existing gonum code run its large products on the device.
+// Package clgonum connects package array with gonum: matrices and vectors in both directions, sparse
+// matrices, and a BLAS that makes existing gonum code run its large products on the device.
 package clgonum
 
 import (

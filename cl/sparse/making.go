@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/clgo-dev/clgo/cl"
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/sparse/internal/csr"
@@ -70,8 +69,7 @@ func upload[T float32 | float64](c *engine.Call, rows, columns, entries int, sor
 	c.Supports(element)
 	c.Require(rows >= 0 && columns >= 0, array.ErrShape, "the shape [%d %d] is negative", rows, columns)
 	c.Indexable(max(rows, columns, entries))
-	c.Require(rows*element.Size() <= c.LargestBuffer(), cl.ErrInvalidBufferSize,
-		"%d rows of %v exceed the device's largest buffer, of %d bytes", rows, element, c.LargestBuffer())
+	tiles.RequireRoom(c, element, rows)
 	if !c.OK() {
 		return nil
 	}

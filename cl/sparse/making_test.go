@@ -2,8 +2,8 @@ package sparse_test
 
 import (
 	"context"
-	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -89,7 +89,7 @@ func testTranspose[T float](t *testing.T) {
 	s, random := enginetest.Begin(t), newRandom()
 	hosts := []triplets[T]{{}, {rows: 3}, {columns: 3}, withRows[T](random, 1000, slices.Repeat([]int{1000, 0, 70}, sized(2, 1000)))}
 	for _, lengths := range rowPatterns() {
-		hosts = append(hosts, withRows[T](newRandom(), 4000, lengths))
+		hosts = append(hosts, withRows[T](newRandom(), patternColumns, lengths))
 	}
 	for _, host := range hosts {
 		m := host.upload(t)
@@ -137,11 +137,14 @@ func TestWhatTheDeviceCannotHoldIsRefused(t *testing.T) {
 	engine.EngineOf(e).Target.Float64 = false
 	check.Fails(t, check.Err(sparse.FromTriplets[float64](t.Context(), e, 1, 1, nil, nil, nil)), cl.ErrUnsupported, "float64")
 
-	rows := int(engine.EngineOf(e).Device.MaxMemAllocSize())/4 + 1
-	if rows > math.MaxInt32 {
-		t.Skip("the device has room for any number of rows")
-	}
-	check.Fails(t, check.Err(sparse.FromTriplets[float32](t.Context(), e, rows, 1, nil, nil, nil)), cl.ErrInvalidBufferSize, fmt.Sprint(rows, " rows"))
+	e = check.Own(array.NewEngine(check.Own(cl.Open(cl.WithBudget(1 << 20)))(t).Context()))(t)
+	wide := check.Own(sparse.FromTriplets[float32](t.Context(), e, 1, math.MaxInt32, nil, nil, nil))(t)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	check.Fails(t, check.Err(sparse.FromTriplets[float32](t.Context(), e, 1<<24, 1, nil, nil, nil)), cl.ErrMemObjectAllocationFailure)
+	check.Equal(t, check.Err(wide.Transpose(t.Context(), e)) != nil, true)
+	runtime.ReadMemStats(&after)
+	check.Equal(t, after.TotalAlloc-before.TotalAlloc < 1<<20, true)
 }
 
 // A countdown is a context that ends once it has been asked a number of times.

@@ -8,25 +8,29 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/enginetest"
+	"github.com/clgo-dev/clgo/cl/sparse"
 	"github.com/clgo-dev/clgo/internal/check"
 )
 
-// A tile has 1,024 slots, and a row of over 128 entries may be split between tiles.
+// A row of over 128 entries may be split between tiles.
+const tile, patternColumns = 2048, 5000
+
 func rowPatterns() map[string][]int {
 	random, repeat := newRandom(), slices.Repeat[[]int]
 	powerLaw := make([]int, sized(300, 5000))
 	for i := range powerLaw {
-		powerLaw[i] = min(int(1/(1-random.Float64()))-1, 4000)
+		powerLaw[i] = min(int(1/(1-random.Float64()))-1, patternColumns)
 	}
 	return map[string][]int{
 		"one entry":           {1},
-		"only empty rows":     repeat([]int{0}, 1025),
-		"rows of one":         repeat([]int{1}, 2049),
+		"only empty rows":     repeat([]int{0}, tile+1),
+		"rows of one":         repeat([]int{1}, tile+1),
 		"even rows":           repeat([]int{16}, 130),
+		"rows around 32":      repeat([]int{31, 32, 33, 34, 37}, 14),
 		"padded tiles":        repeat([]int{100}, 23),
-		"around a whole tile": {1024, 1023, 1, 1025, 0, 1023, 2048, 0},
-		"around the padding":  {896, 129, 766, 130, 894, 129},
-		"a long row in empty": slices.Concat(repeat([]int{0}, 1100), []int{4000}, repeat([]int{0}, 1100)),
+		"around a whole tile": {tile, tile - 1, 1, tile + 1, 0, tile - 1, 2 * tile, 0},
+		"around the padding":  {tile - 128, 129, tile - 258, 130, tile - 130, 129},
+		"a long row in empty": slices.Concat(repeat([]int{0}, tile+50), []int{patternColumns}, repeat([]int{0}, 1100)),
 		"power law":           powerLaw,
 	}
 }
@@ -36,7 +40,7 @@ func TestProductsOfEveryPatternOfRows(t *testing.T) {
 }
 
 func testPatterns[T float](t *testing.T, s *array.Scope) {
-	const columns = 4000
+	const columns = patternColumns
 	random := newRandom()
 	for name, lengths := range rowPatterns() {
 		t.Run(name, func(t *testing.T) {
@@ -55,7 +59,7 @@ func TestProductsOfEveryWidth(t *testing.T) { eachWay(t, testWidths[float32], te
 func testWidths[T float](t *testing.T, s *array.Scope) {
 	const columns = 700
 	random := newRandom()
-	host := withRows[T](random, columns, []int{0, 3, 700, 1, 1, 0, 0, 600, 17, 64, 5, 0})
+	host := withRows[T](random, columns, []int{0, 3, 700, 1, 1, 0, 0, 600, 17, 64, 65, 5, 700, 0})
 	m := host.upload(t)
 	widths := []int{1, 2, 4, 5, 7, 12, 16, 33, 64, 127, 132, 257, 1000}
 	for _, width := range widths[:sized(9, len(widths))] {
@@ -94,24 +98,24 @@ func TestProductsOfEmptyShapes(t *testing.T) {
 	})
 }
 
-// The longest rows here have so many carries that those are split too. One float32 that added up
-// their terms in order would be off by a hundredth.
+// The longest row here has so many carries that those are split too. One float32 that added up
+// its terms in order would be off by over a hundredth.
 func TestHugeRowsStayAccurate(t *testing.T) {
 	enginetest.Under(t, enginetest.OtherForms(), func(t *testing.T, s *array.Scope) {
-		n := sized(5000, 1<<20+5000)
-		lengths := []int{2, n, 0, n / 7, n - 1}
-		host := triplets[float32]{rows: len(lengths), columns: n}
-		for row, length := range lengths {
-			for column := range length {
-				host.add(row, column, 0.1)
-			}
+		n := sized(5000, tile*tile)
+		lengths := []int{2, n / 7, 0, n, 5}
+		offsets, column := []int32{0}, []int32{}
+		for _, length := range lengths {
+			column = append(column, check.Count[int32](length)...)
+			offsets = append(offsets, int32(len(column)))
 		}
-		m := host.upload(t)
+		tenths := slices.Repeat([]float32{0.1}, len(column))
+		m := check.Own(sparse.FromCSR(t.Context(), enginetest.Shared(), len(lengths), n, offsets, column, tenths))(t)
 		for _, width := range []int{1, 2} {
 			ones := array.From(s, slices.Repeat([]float32{1}, n*width), n, width)
 			for i, got := range check.Must(m.Mul(s, ones).Read(s)) {
 				want := float64(lengths[i/width]) / 10
-				if !(math.Abs(float64(got)-want) <= 2e-5*want) {
+				if !(math.Abs(float64(got)-want) <= 1e-5*want) {
 					t.Errorf("width %d: element %d is %v; want %v", width, i, got, want)
 				}
 			}
@@ -121,7 +125,7 @@ func TestHugeRowsStayAccurate(t *testing.T) {
 
 func TestNaNReachesOnlyTheRowsThatReferToIt(t *testing.T) {
 	enginetest.Under(t, enginetest.OtherForms(), func(t *testing.T, s *array.Scope) {
-		const columns = 4000
+		const columns = patternColumns
 		host := withRows[float32](newRandom(), columns, slices.Repeat([]int{3, 0, 100, 1500, 0, 1, 100, 100}, sized(2, 20)))
 		m := host.upload(t)
 		for _, width := range []int{1, 4} {
@@ -138,7 +142,7 @@ func TestNaNReachesOnlyTheRowsThatReferToIt(t *testing.T) {
 }
 
 func TestScopesShareAMatrixAndGetTheSameBits(t *testing.T) {
-	const columns = 4000
+	const columns = patternColumns
 	random := newRandom()
 	m := withRows[float32](random, columns, rowPatterns()["power law"]).upload(t)
 	for _, width := range []int{1, 6} {

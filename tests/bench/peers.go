@@ -19,7 +19,7 @@ var peersSource string
 
 var (
 	python      = flag.String("python", "python3", "a Python with PyTorch and CuPy for a GPU, or PyOpenCL for a CPU")
-	numpyPython = flag.String("numpy", "", "another Python, with a current NumPy and SciPy, for the sweep on a CPU")
+	numpyPython = flag.String("numpy", "", "another Python, with a current NumPy and SciPy, for the suites that need them on a CPU")
 )
 
 // A request asks peers.py to time some work that it knows by name, or else a line of code.
@@ -29,6 +29,7 @@ type request struct {
 	Sizes   []int   `json:"sizes,omitempty"`
 	Code    string  `json:"code,omitempty"`
 	Inputs  []input `json:"inputs,omitempty"`
+	File    string  `json:"file,omitempty"` // of a sparse matrix
 	TF32    bool    `json:"tf32"`
 	Rest    float64 `json:"rest"` // the seconds between a first call and those that are timed
 }

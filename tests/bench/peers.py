@@ -123,6 +123,60 @@ def numpy(work: str, n: int, width: int, groups: int, percent: int) -> Prepared:
     return calls[work], no_wait
 
 
+def read_csr(file: str, n: int, kind: str) -> tuple[Any, Any, Any]:
+    """The offsets, columns and values that sparse_patterns.go wrote. The indices are int32."""
+    import numpy as np
+
+    words = np.fromfile(file, np.int32)
+    offsets, columns, values = np.split(words, [n + 1, n + 1 + int(words[n])])
+    return offsets, columns, values.view(np.float32).astype(kind, copy=False)
+
+
+def cusparse(work: str, file: str, n: int, count: int) -> Prepared:
+    """A product with count columns, or count iterations of a solver that never waits."""
+    import torch
+
+    work, kind = work.split("-")
+    offsets, columns, values = (torch.from_numpy(a).cuda() for a in read_csr(file, n, kind))
+    a = torch.sparse_csr_tensor(offsets, columns, values, (n, n))
+    shape = (n, count) if work == "product" and count > 1 else (n,)
+    b = torch.rand(shape, dtype=values.dtype, device="cuda")
+
+    def solve() -> Any:
+        x, r, p, squares = torch.zeros_like(b), b.clone(), b, b @ b
+        for _ in range(count):
+            q = a @ p
+            alpha = squares / (p @ q)
+            x.addcmul_(alpha, p)
+            r.addcmul_(alpha, q, value=-1)
+            before, squares = squares, r @ r
+            p = torch.addcmul(r, squares / before, p)
+        return x
+
+    return {"product": lambda: a @ b, "solve": solve}[work], torch.cuda.synchronize
+
+
+def scipy_sparse(work: str, file: str, n: int, count: int) -> Prepared:
+    """The same as cusparse, or making the matrix from triplets in random order."""
+    import numpy as np
+    from scipy import sparse
+    from scipy.sparse import linalg
+
+    work, kind = work.split("-")
+    offsets, columns, values = read_csr(file, n, kind)
+    a, random = sparse.csr_array((values, columns, offsets), (n, n)), np.random.default_rng(1)
+    if work == "triplets":
+        order = random.permutation(len(values))
+        triplets = values[order], (a.tocoo().row[order], columns[order])
+        return lambda: sparse.csr_array(triplets, (n, n)), no_wait
+    b = random.random((n, count) if work == "product" and count > 1 else n, values.dtype)
+    calls: dict[str, Work] = {
+        "product": lambda: a @ b,
+        "solve": lambda: linalg.cg(a, b, rtol=0, maxiter=count),
+    }
+    return calls[work], no_wait
+
+
 def random_input(lib: Any, spec: dict[str, Any]) -> Any:
     """The array that sweep_inputs.go describes."""
     kind = getattr(lib, spec["type"])
@@ -190,6 +244,8 @@ def main() -> None:
         "NumPy": numpy,
         "CuPy": cupy,
         "PyOpenCL": pyopencl,
+        "cuSPARSE": cusparse,
+        "SciPy": scipy_sparse,
     }
     for line in sys.stdin:
         request = json.loads(line)
@@ -198,6 +254,8 @@ def main() -> None:
             if "code" in request:
                 inputs = request.get("inputs", [])
                 call, wait = line_of_code(library, request["code"], inputs, request["tf32"])
+            elif "file" in request:
+                call, wait = libraries[library](request["work"], request["file"], *request["sizes"])
             else:
                 call, wait = libraries[library](request["work"], *request["sizes"])
             print(seconds(call, wait, request["rest"]), flush=True)

@@ -4,18 +4,9 @@
 // group. Every group of the kernel that needs it adds up all the parts, in the same order, so all
 // agree on it without another launch.
 #include "common.h"
+#include "share.h"
 
 #define T4 VECTOR(T, 4)
-
-// Loops over this work-item's share of n things.
-#if SERIAL
-#define FOR_SHARE(i, n)                                          \
-  for (long i = (n) * get_group_id(0) / get_num_groups(0),       \
-            end_ = (n) * (get_group_id(0) + 1) / get_num_groups(0); \
-       i < end_; i++)
-#else
-#define FOR_SHARE(i, n) for (long i = get_global_id(0); i < (n); i += get_global_size(0))
-#endif
 
 INLINE T sum_of_quad(T4 quad) { return (quad.x + quad.y) + (quad.z + quad.w); }
 
@@ -73,8 +64,9 @@ GROUP(ITEMS) settle(long padded, long n, int exponent, int clears, global T* x, 
 }
 
 // Starts a round from the true residual, where q is A times the scaled x.
-GROUP(ITEMS) restart(long padded, long n, int exponent, global const T* b, long b_offset,
-                     global T* q, global T* r, global T* p, global T* d) {
+GROUP(ITEMS)
+restart(long padded, long n, int exponent, global const T* b, long b_offset, global T* q,
+        global T* r, global T* p, global T* d) {
   FOR_SHARE(i, padded) {
     const T residual = i < n ? ldexp(b[b_offset + i], -exponent) - q[i] : 0;
     r[i] = residual;
@@ -104,15 +96,16 @@ typedef struct {
 // The status of an iteration that has found p·Ap. Unless that is RUNNING, it changes no vector.
 INLINE int status_at(State state, T curvature) {
   if (state.status != RUNNING) return state.status;
-  if (!isfinite(curvature) || curvature > 0 && !isfinite(state.squares / curvature)) return NOT_FINITE;
+  if (!isfinite(curvature) || curvature > 0 && !isfinite(state.squares / curvature))
+    return NOT_FINITE;
   return curvature > 0 ? RUNNING : NOT_POSITIVE;
 }
 
 // r -= α·q, and the parts of the new r·r. The two states take turns, so that no group reads the one
 // that another writes.
-GROUP(ITEMS) lower_residual(long quads, int step, global const State* states,
-                            global const T* curvatures, global const T4* q, global T4* r,
-                            global T* squares) {
+GROUP(ITEMS)
+lower_residual(long quads, int step, global const State* states, global const T* curvatures,
+               global const T4* q, global T4* r, global T* squares) {
   local T room[ITEMS];
   if (quads == 0) return;
   const State state = states[step % 2];
@@ -128,8 +121,9 @@ GROUP(ITEMS) lower_residual(long quads, int step, global const State* states,
 }
 
 // d += α·p, p = r + β·p, and the next state.
-GROUP(ITEMS) advance(long quads, int step, global State* states, global const T* curvatures,
-                     global const T* squares, global const T4* r, global T4* p, global T4* d) {
+GROUP(ITEMS)
+advance(long quads, int step, global State* states, global const T* curvatures,
+        global const T* squares, global const T4* r, global T4* p, global T4* d) {
   local T room[ITEMS];
   if (quads == 0) return;
   const State state = states[step % 2];

@@ -3,7 +3,6 @@ package csr
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/clgo-dev/clgo/cl/internal/engine"
@@ -87,17 +86,4 @@ func checkOffsets(ctx context.Context, offsets []int32, entries int) error {
 		return engine.Refuse(engine.ErrIndex, "offsets[%d] is %d, and must be the number of entries, %d", rows, offsets[rows], entries)
 	}
 	return ctx.Err()
-}
-
-// blocks cuts a loop of n turns into ranges, and ends it early once ctx has ended. What such a loop
-// made is then unfinished, so whoever uses it must look at ctx first.
-func blocks(ctx context.Context, n int) iter.Seq2[int, int] {
-	const length = 1 << 14
-	return func(yield func(start, end int) bool) {
-		for start := 0; start < n && ctx.Err() == nil; start += length {
-			if !yield(start, min(start+length, n)) {
-				return
-			}
-		}
-	}
 }

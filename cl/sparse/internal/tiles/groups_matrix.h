@@ -2,7 +2,8 @@
 // lanes take four columns each. A team goes through its share of the slots in order, and writes
 // each row as it ends. Only its first row must wait, since the teams before it may have begun that.
 #pragma once
-#include "slots.h"
+#include "level.h"
+#include "quad.h"
 #include "stretch.h"
 
 #define T4 VECTOR(T, 4)
@@ -56,18 +57,21 @@ typedef struct {
 } Ends;
 
 INLINE Ends sum_share(const Level* level, const Columns* c, long first_slot, int first_row) {
-  Ends ends = {0, 0, first_row};
-  for (int turn = 0; turn < level->lanes * (SLOTS / ITEMS / 4); turn++) {
-    const Slots slots = read_slots(level, first_slot + 4 * turn);
+  Ends ends = {(T4)0, (T4)0, first_row};
+  for (int turn = 0; turn < level->lanes * OWN_SLOTS / 4; turn++) {
+    int marks[4];
+    T values[4];
+    READ_VECTOR(int, marks, level->marks, first_slot + 4 * turn);
+    READ_VECTOR(T, values, level->values, first_slot + 4 * turn);
     T4 factors[4];
     FOR_LANES(i) {
-      const int mark = slots.marks[i];
+      global const T* row_of_x = level->x + column_of(marks[i]) * level->width;
       factors[i] = 0;
-      if (!is_blank(mark)) factors[i] = read_columns(c, level->x + column_of(mark) * level->width);
+      if (!is_blank(marks[i])) factors[i] = read_columns(c, row_of_x);
     }
     FOR_LANES(i) {
-      ends.tail += slots.values[i] * factors[i];
-      if (!ends_row(slots.marks[i])) continue;
+      ends.tail += values[i] * factors[i];
+      if (!ends_row(marks[i])) continue;
       if (ends.last_row == first_row) {
         ends.head = ends.tail;
       } else {
@@ -80,34 +84,43 @@ INLINE Ends sum_share(const Level* level, const Columns* c, long first_slot, int
   return ends;
 }
 
+// The row in which this work-item's own slots start. A group's items must call it together.
+INLINE int row_at_own_slots(const Level* level, long tile, local Stretch* room) {
+  const long first_slot = tile * SLOTS + get_local_id(0) * OWN_SLOTS;
+  int marks[OWN_SLOTS];
+  FOR_OWN_QUADS(i) READ_VECTOR(int, marks + i, level->marks, first_slot + i);
+  Stretch own = {0, 0};
+  FOR_OWN_SLOTS(i) own.rows += ends_row(marks[i]);
+  return level->first_rows[tile] + stretch_before(own, room).rows;
+}
+
 GROUP(ITEMS) times_matrix(PARAMETERS) {
   local Stretch room[STRETCH_ROOM];
-  local int rows[ITEMS];  // in which each item's own four slots start
+  local int rows[ITEMS];
   local T4 tails[ITEMS];
   if (tasks == 0) return;
   const Level level = LEVEL_OF_PARAMETERS;
   const int item = get_local_id(0), lane = item & (level.lanes - 1), leader = item - lane;
-  const long band = quotient(get_group_id(0), level.tiles), tile = get_group_id(0) - band * level.tiles;
-  const Columns columns = columns_of(&level, band, lane, (level.width | sizes.s1) % 4 == 0);
+  const long band = quotient(get_group_id(0), level.tiles);
+  const long tile = get_group_id(0) - band * level.tiles;
+  const bool in_vectors = level.width % 4 == 0 && (level.x - x) % 4 == 0;
+  const Columns columns = columns_of(&level, band, lane, in_vectors);
 
-  Stretch own = {0, 0};
-  for (int q = 0; q < SLOTS / ITEMS; q += 4) {
-  const Slots slots = read_slots(&level, tile * SLOTS + SLOTS / ITEMS * item + q);
-  FOR_LANES(i) own.rows += ends_row(slots.marks[i]);
-  }
-  rows[item] = first_rows[tile] + stretch_before(own, room).rows;
+  rows[item] = row_at_own_slots(&level, tile, room);
   barrier(CLK_LOCAL_MEM_FENCE);
-
   const int first_row = rows[leader];
-  Ends ends = {0, 0, first_row};
-  if (columns.count > 0) ends = sum_share(&level, &columns, tile * SLOTS + SLOTS / ITEMS * leader, first_row);
+  const long first_slot = tile * SLOTS + leader * OWN_SLOTS;
+  Ends ends = {(T4)0, (T4)0, first_row};
+  if (columns.count > 0) ends = sum_share(&level, &columns, first_slot, first_row);
 
-  // A scan adds to each tail those of the teams before it that stop in the same row. A team stops in
-  // the row in which the next one starts.
+  // A scan adds to each tail those of the teams before it that stop in the same row. A team stops
+  // in the row in which the next one starts. No row reaches further back than the longest.
   tails[item] = ends.tail;
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (int distance = level.lanes; distance < ITEMS; distance *= 2) {
-    if (item >= distance && rows[leader - distance + level.lanes] == ends.last_row) ends.tail += tails[item - distance];
+  for (int distance = level.lanes; distance * OWN_SLOTS < level.longest; distance *= 2) {
+    if (item >= distance && rows[leader - distance + level.lanes] == ends.last_row) {
+      ends.tail += tails[item - distance];
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
     tails[item] = ends.tail;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -115,8 +128,9 @@ GROUP(ITEMS) times_matrix(PARAMETERS) {
 
   if (leader > 0) ends.head += tails[item - level.lanes];
   if (columns.count > 0) {
+    const bool is_last_team = leader + level.lanes == ITEMS;
     if (ends.last_row > first_row) put_sums(&level, &columns, first_row, ends.head);
-    if (carries && leader + level.lanes == ITEMS) write_columns(&columns, carries + tile * level.width, ends.tail);
+    if (carries && is_last_team) write_columns(&columns, carries + tile * level.width, ends.tail);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);  // without one here, PoCL sends every item down the first one's branch
+  barrier(CLK_LOCAL_MEM_FENCE);  // without one here, PoCL loses the carry from that branch
 }

@@ -2,13 +2,14 @@ package tiles
 
 // mostPadding is the most slots that a tile leaves unused so as not to split a row. So a row of up
 // to this many entries is never split.
-var mostPadding = 128
+const mostPadding = 128
 
 // A plan says which rows and entries each tile holds.
 type plan struct {
 	// Of each tile, and of one past the last. The rows from a tile's first up to the next one's end in it.
 	firstRows, firstEntries []int32
 	splits                  []split
+	longest                 int // the most slots that a row has in one tile, or more
 }
 
 // A split is a row that leaves a carry in some tiles, and ends in the one after them.
@@ -22,16 +23,17 @@ func planFor(offsets []int32) *plan {
 	for row := range rows {
 		entry := offsets[row]
 		needed := max(int(offsets[row+1]-entry), 1)
+		p.longest = max(p.longest, min(needed, tileSlots))
 		if needed > free && free <= mostPadding {
 			p.startTile(row, entry)
-			free = Slots
+			free = tileSlots
 		}
 		firstTile := p.latestTile()
 		for needed > free {
 			entry += int32(free)
 			needed -= free
 			p.startTile(row, entry)
-			free = Slots
+			free = tileSlots
 		}
 		free -= needed
 		if p.latestTile() != firstTile {

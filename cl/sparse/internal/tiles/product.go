@@ -17,19 +17,17 @@ const (
 )
 
 var (
-	constants    = engine.Constants{"NO_COLUMN": noColumn, "SERIAL_COLUMNS": serialColumns}
+	constants    = engine.Constants{"SLOTS": tileSlots, "NO_COLUMN": noColumn, "SERIAL_COLUMNS": serialColumns}
 	groupsSource = engine.NewSource(files, "sparse_groups.cl", constants)
 	serialSource = engine.NewSource(files, "sparse_serial.cl", constants)
 )
 
-var Tuning = "SLOTS=1024"
-
 // Program has both products, with a vector and with a dense matrix.
 func Program(t engine.Target, element dtype.Type) engine.Program {
 	if t.Serial {
-		return engine.Program{Source: serialSource, T: element, Macros: Tuning}
+		return engine.Program{Source: serialSource, T: element}
 	}
-	return engine.Program{Source: groupsSource, T: element, Macros: Tuning}
+	return engine.Program{Source: groupsSource, T: element}
 }
 
 // Multiply returns m·x as a new, dense array. x is any view of a vector or a matrix.
@@ -73,13 +71,13 @@ func (l *level) launch(c *engine.Call, program *engine.Built, buffers []any, off
 	tasks := l.tiles * engine.CeilDiv(width, band)
 	groups := tasks
 	if c.Serial {
-		// A small product stays on one core, since waking another takes longer.
-		groups = min(tasks, engine.CeilDiv(l.tiles*Slots*width, c.Run()), engine.MaxSerialItems)
+		// Each work-item gets a run of work, so a small product wakes only one core.
+		groups = min(tasks, engine.CeilDiv(l.tiles*tileSlots*width, c.Run()), engine.MaxSerialItems)
 	}
 	name := "times_matrix"
 	if width == 1 {
 		name = "times_vector"
 	}
-	args := append(make([]any, 0, 9), tasks, [4]int64{int64(l.tiles), int64(offset), int64(width), int64(lanes)})
+	args := append(make([]any, 0, 9), tasks, engine.Long8(l.tiles, offset, width, lanes, l.longest))
 	c.Launch(program.Kernel(name), groups, append(args, buffers...)...)
 }

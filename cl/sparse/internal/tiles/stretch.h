@@ -2,6 +2,11 @@
 #pragma once
 #include "common.h"
 
+// The neighbouring slots of a tile that are one work-item's.
+#define OWN_SLOTS (SLOTS / ITEMS)
+#define FOR_OWN_SLOTS(i) UNROLLED for (int i = 0; i < OWN_SLOTS; i++)
+#define FOR_OWN_QUADS(i) UNROLLED for (int i = 0; i < OWN_SLOTS; i += 4)
+
 // A stretch of slots: how many rows end in it, and the sum of what follows the last of those.
 typedef struct {
   int rows;
@@ -9,7 +14,8 @@ typedef struct {
 } Stretch;
 
 INLINE Stretch joined(Stretch first, Stretch second) {
-  const Stretch both = {first.rows + second.rows, second.rows > 0 ? second.open : first.open + second.open};
+  const Stretch both = {first.rows + second.rows,
+                        second.rows > 0 ? second.open : first.open + second.open};
   return both;
 }
 

@@ -19,8 +19,8 @@ import (
 	"github.com/clgo-dev/clgo/cl/sparse/internal/csr"
 )
 
-// Slots is the size of a tile. Each of a GPU's work-items takes four.
-var Slots = engine.GroupItems * engine.Quad
+// tileSlots is the size of a tile. Each of a GPU's work-items takes eight.
+const tileSlots = 8 * engine.GroupItems
 
 // The parts of a mark.
 const (
@@ -29,7 +29,7 @@ const (
 )
 
 // tilesAtOnce is how many pass through the host's memory at a time.
-const tilesAtOnce = 1 << 10
+const tilesAtOnce = 1 << 9
 
 // A Matrix is read-only, and belongs to no scope.
 type Matrix struct {
@@ -41,6 +41,7 @@ type Matrix struct {
 // A level is the matrix itself, or one that sums the carries of the level before it.
 type level struct {
 	tiles         int
+	longest       int // as in a plan
 	marks, values engine.View
 	firstRows     engine.View // as in a plan
 	targets       engine.View // the row of the result that each row adds to; the first level has none
@@ -52,6 +53,13 @@ func TypeOf[T float32 | float64]() dtype.Type {
 		return dtype.Float32
 	}
 	return dtype.Float64
+}
+
+// RequireRoom fails the call unless the device has memory for some rows, each of which takes a slot
+// even if it is empty. It asks for that memory, and gives it back unused.
+func RequireRoom(c *engine.Call, element dtype.Type, rows int) {
+	least := level{marks: c.AllocShared(dtype.Int32, rows), values: c.AllocShared(element, rows)}
+	least.release()
 }
 
 // Upload copies a matrix to the device. The caller releases the result if the call fails.
@@ -72,22 +80,23 @@ func Upload[T float32 | float64](c *engine.Call, host csr.Matrix[T], columns int
 func uploadLevel[T float32 | float64](c *engine.Call, host csr.Matrix[T], p *plan, targets []int32) level {
 	l := level{
 		tiles:     p.tiles(),
-		marks:     c.AllocShared(dtype.Int32, p.tiles()*Slots),
-		values:    c.AllocShared(TypeOf[T](), p.tiles()*Slots),
+		longest:   p.longest,
+		marks:     c.AllocShared(dtype.Int32, p.tiles()*tileSlots),
+		values:    c.AllocShared(TypeOf[T](), p.tiles()*tileSlots),
 		firstRows: share(c, p.firstRows),
 	}
 	if targets != nil {
 		l.targets = share(c, targets)
 	}
-	room := min(l.tiles, tilesAtOnce) * Slots
+	room := min(l.tiles, tilesAtOnce) * tileSlots
 	marks, values := make([]int32, room), make([]T, room)
 	for first := 0; first < l.tiles && c.OK(); first += tilesAtOnce {
 		count := min(l.tiles-first, tilesAtOnce)
 		for i := range count {
-			fillTile(host, p, first+i, marks[i*Slots:][:Slots], values[i*Slots:][:Slots])
+			fillTile(host, p, first+i, marks[i*tileSlots:][:tileSlots], values[i*tileSlots:][:tileSlots])
 		}
-		engine.Upload(c, c.Slice(l.marks, 0, first*Slots, (first+count)*Slots), marks[:count*Slots])
-		engine.Upload(c, c.Slice(l.values, 0, first*Slots, (first+count)*Slots), values[:count*Slots])
+		engine.Upload(c, c.Slice(l.marks, 0, first*tileSlots, (first+count)*tileSlots), marks[:count*tileSlots])
+		engine.Upload(c, c.Slice(l.values, 0, first*tileSlots, (first+count)*tileSlots), values[:count*tileSlots])
 	}
 	return l
 }
@@ -119,7 +128,7 @@ func fillTile[T float32 | float64](host csr.Matrix[T], p *plan, tile int, marks 
 		marks[slot-1] |= endsRow
 	}
 	addEntriesUpTo(p.firstEntries[tile+1])
-	for slot < Slots {
+	for slot < tileSlots {
 		addBlank()
 	}
 }
@@ -147,11 +156,11 @@ func sumsOfCarries[T float32 | float64](splits []split, targets []int32) (next c
 func Download[T float32 | float64](c *engine.Call, m *Matrix) (row, column []int32, values []T) {
 	row, column, values = make([]int32, 0, m.Entries), make([]int32, 0, m.Entries), make([]T, 0, m.Entries)
 	l := m.levels[0]
-	room := min(l.tiles, tilesAtOnce) * Slots
+	room := min(l.tiles, tilesAtOnce) * tileSlots
 	marks, numbers := make([]int32, room), make([]T, room)
 	var current int32
-	for start := 0; start < l.tiles*Slots && c.OK(); start += room {
-		count := min(room, l.tiles*Slots-start)
+	for start := 0; start < l.tiles*tileSlots && c.OK(); start += room {
+		count := min(room, l.tiles*tileSlots-start)
 		engine.Download(c, c.Slice(l.marks, 0, start, start+count), marks[:count])
 		engine.Download(c, c.Slice(l.values, 0, start, start+count), numbers[:count])
 		for i, mark := range marks[:count] {
@@ -172,10 +181,14 @@ func (m *Matrix) Memory() engine.View { return m.levels[0].marks }
 // Release frees the device's memory. Launches that are already queued still see it.
 func (m *Matrix) Release() {
 	for _, l := range m.levels {
-		for _, v := range []engine.View{l.marks, l.values, l.firstRows, l.targets} {
-			if v.Block != nil {
-				v.Release()
-			}
+		l.release()
+	}
+}
+
+func (l *level) release() {
+	for _, v := range []engine.View{l.marks, l.values, l.firstRows, l.targets} {
+		if v.Block != nil {
+			v.Release()
 		}
 	}
 }
