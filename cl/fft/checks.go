@@ -41,14 +41,17 @@ func transformAxes(c *engine.Call, v engine.View, named []int) []int {
 
 func isLength(n int) bool { return n >= 1 && n <= transform.MaxLength }
 
+func requireLength(c *engine.Call, n int) {
+	c.Require(isLength(n), array.ErrShape, "n is the length %d, and a transform takes from 1 to %d", n, transform.MaxLength)
+}
+
 // isInverseLength requires that the real transform of n elements has the size of an axis.
 func isInverseLength(c *engine.Call, v engine.View, n, axis int) bool {
-	switch size := v.Shape[axis]; {
-	case !isLength(n):
-		c.Refuse(array.ErrShape, "n is the length %d, and a transform takes from 1 to %d", n, transform.MaxLength)
-	case n/2+1 != size:
-		c.Refuse(array.ErrShape, "the length %d does not fit axis %d of %v: it needs %d elements there, and %d come from a length of %d or %d",
-			n, axis, v.Shape, n/2+1, size, 2*size-2, 2*size-1)
+	requireLength(c, n)
+	if size := v.Shape[axis]; n/2+1 != size {
+		fitting := slices.DeleteFunc([]int{2*size - 2, 2*size - 1}, func(n int) bool { return n == 0 })
+		c.Refuse(array.ErrShape, "the length %d does not fit axis %d of %v: it needs %d elements there, and %d fit the lengths %v",
+			n, axis, v.Shape, n/2+1, size, fitting)
 	}
 	return c.OK()
 }

@@ -23,6 +23,7 @@ func TestFrequencies(t *testing.T) {
 	holds(t, s, fft.RealFrequencies[float32](s, 1, 1), 0)
 	holds(t, s, fft.RealFrequencies[float32](s, 5, 0.1), 0, 2, 4)
 	holds(t, s, fft.RealFrequencies[float32](s, 8, 1.0/8000), 0, 1000, 2000, 3000, 4000)
+	holds(t, s, fft.RealFrequencies[float32](s, 441_000, 1.0/16000).Index(0, 220_500), 8000)
 	enginetest.NeedFloat64(t)
 	holds(t, s, fft.Frequencies[float64](s, 3, 1), 0, 1.0/3, -1.0/3)
 }
@@ -41,4 +42,11 @@ func TestShifts(t *testing.T) {
 	// Shifting axes of size 2 reverses them.
 	cube := array.From(s, check.Count[int32](128), 2, 2, 2, 2, 2, 2, 2)
 	holds(t, s, fft.Shift(s, cube), check.Must(cube.Reshape(-1).Step(0, -1).Read(s))...)
+
+	// Slices of this view have more axes than a launch takes.
+	gaps := array.From(s, check.Count[int32](1<<17), 4, 4, 4, 4, 4, 4, 4, 2, 2, 2)
+	for axis := range 7 {
+		gaps = gaps.Step(axis, 3)
+	}
+	holds(t, s, fft.Shift(s, gaps, 7, 8, 9, 0, 1, 2, 3, 4, 5, 6), check.Must(array.Copy(s, gaps).Reshape(-1).Step(0, -1).Read(s))...)
 }

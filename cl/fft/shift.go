@@ -30,6 +30,9 @@ func shift[T array.Value](s *array.Scope, op string, x *array.Array[T], axes []i
 	if !c.OK() {
 		return sibling.Failed[T](c)
 	}
+	if v.Rank() > engine.MaxAxes && !v.IsDense() { // slices of it could have too many axes for a launch
+		v = elementwise.Copy(c, v)
+	}
 	for ; len(axes) > axesAtOnce; axes = axes[axesAtOnce:] {
 		partly := c.Alloc(v.Type, v.Shape...)
 		roll(c, partly, v, axes[:axesAtOnce], distance)

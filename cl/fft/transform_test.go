@@ -32,7 +32,7 @@ func TestComplexLengths(t *testing.T) { eachWay(t, complexLengths, complexLength
 
 // These have one stage or many, each butterfly, a large prime, and one, two or three passes.
 func complexLengths[C complex64 | complex128, F float32 | float64](b bench[C, F]) {
-	lengths := b.few([]int{6, 1000, 1009, 16384}, []int{1, 2, 31, 64, 1024, 2401, 4096, 4199, 8192, 4099, 10000})
+	lengths := b.few([]int{6, 64, 1000, 1009, 16384}, []int{1, 2, 31, 1024, 2401, 4096, 4199, 8192, 4099, 10000})
 	for _, n := range append(lengths, b.everyShortLength()...) {
 		b.checkComplex(b.complexes(linesFor(n), n), -1)
 	}
@@ -59,7 +59,7 @@ func severalAxes[C complex64 | complex128, F float32 | float64](b bench[C, F]) {
 		b.checkReal(b.reals(n, 6, 3), 1, 0)
 		b.checkInverseReal(b.complexes(n/2+1, 6, 3), n, 1, 0)
 	}
-	for _, n := range b.few(nil, []int{41, 256, 4096, 4099}) {
+	for _, n := range b.few(nil, []int{41, 256, 511, 4096, 4099}) {
 		b.checkComplex(b.complexes(2, n, min(19, 10000/n+1)), 1, 0)
 	}
 }
@@ -90,6 +90,9 @@ func TestTransformOfAnEmptyBatch(t *testing.T) {
 	s := enginetest.Begin(t)
 	check.Equal(t, fft.Forward(s, array.Empty[complex64](s, 0, 6)).Shape(), []int{0, 6})
 	check.Equal(t, fft.Real[complex64](s, array.Empty[float32](s, 0, 400)).Shape(), []int{0, 201})
+	planBytes := enginetest.Shared().Stats().PlanBytes
+	check.Equal(t, fft.Forward(s, array.Empty[complex64](s, 0, 16411)).Shape(), []int{0, 16411})
+	check.Equal(t, enginetest.Shared().Stats().PlanBytes, planBytes)
 	check.OK(t, s.Wait())
 }
 

@@ -13,7 +13,7 @@ import (
 // a short length and a long one, and only the first takes all views.
 func transformChecks[C complex64 | complex128, F float32 | float64]() []entry {
 	return []entry{
-		{name: "fourier", run: checkFourier[C](12, 9216, true), tier: 1, everyType: true},
+		{name: "fourier", run: checkFourier[C](8, 9216, true), tier: 1, everyType: true},
 		{name: "fourier-of-primes", run: checkFourier[C](37, 37, false), tier: 1},
 		{name: "fourier-of-long-primes", run: checkFourier[C](251, 4099, false), tier: 2},
 		{name: "real-fourier", run: checkRealFourier[C, F](24, 18432), tier: 1, everyType: true},

@@ -247,7 +247,11 @@ func (e *Engine) build(p Program, t Target) (Kernels, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	built, err := e.Context.BuildFS(context.Background(), p.Source, p.Source.Name, options...)
+	wanted := context.Background()
+	if p.plan != nil {
+		wanted = p.plan.wanted
+	}
+	built, err := e.Context.BuildFS(wanted, p.Source, p.Source.Name, options...)
 	if err != nil {
 		return nil, err
 	}

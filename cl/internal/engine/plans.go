@@ -2,9 +2,8 @@ package engine
 
 import (
 	"container/list"
+	"context"
 	"sync"
-
-	"github.com/clgo-dev/clgo/cl/internal/dtype"
 )
 
 // A plan is something that the engine keeps for one size: a program with that size compiled in, or a
@@ -23,12 +22,14 @@ type plan struct {
 	program Program // with the target that it is compiled for, and what its maker wants to remember
 	target  Target
 	value   any
+	wanted  context.Context // ends when the plan is dropped, and so does a wait for the compiler
+	unwant  context.CancelFunc
 
-	table View
+	table *table
 }
 
 func (p *plan) bytes() int {
-	if p.table.Block == nil {
+	if p.table == nil {
 		return 0
 	}
 	return p.table.Len() * p.table.Type.Size()
@@ -59,39 +60,10 @@ func Planned[K comparable, V any](c *Call, key K, describe func() (V, Program)) 
 		fresh := &plan{key: whole, target: c.Target}
 		fresh.value, fresh.program = describe()
 		fresh.program.plan = fresh
+		fresh.wanted, fresh.unwant = context.WithCancel(context.Background())
 		p = c.usePlan(whole, fresh)
 	}
 	return p.value.(V), c.awaited(c.scope.engine.compiled(&p.program, &p.target))
-}
-
-// Table is a read-only vector of n elements that fill writes. If the engine has none for the key, it
-// makes one on a queue of its own, and waits for that. One that is too large to keep is the call's
-// scratch memory instead.
-func (c *Call) Table(key any, t dtype.Type, n int, fill func(*Call, View)) View {
-	if !c.OK() || n*t.Size() > c.scope.engine.planBytes() {
-		table := c.Alloc(t, n)
-		fill(c, table)
-		return table
-	}
-	if p := c.usePlan(key, nil); p != nil {
-		return p.table
-	}
-	fresh := &plan{key: key, table: View{Block: &Block{}}}
-	err := c.scope.engine.Aside(c.scope.ctx, c.op, func(aside *Call) {
-		fresh.table = aside.AllocShared(t, n)
-		fill(aside, fresh.table)
-		aside.Wait()
-	})
-	if err != nil {
-		c.Check(err)
-		fresh.table.Release()
-		return fresh.table
-	}
-	p := c.usePlan(key, fresh)
-	if p != fresh { // another call was faster
-		fresh.table.Release()
-	}
-	return p.table
 }
 
 func (e *Engine) planBytes() int { return int(min(maxPlanBytes, e.Limit)) }
@@ -138,6 +110,9 @@ func (e *Engine) trimPlans(left []*plan) {
 	defer all.mu.Unlock()
 	for _, p := range left {
 		p.users--
+		if p.users == 0 && p.table != nil && p.table.hasFailed {
+			e.dropPlan(p)
+		}
 	}
 	for place := all.order.Back(); place != nil; {
 		tooMany := len(all.byKey) > MaxPlans || e.Err() != nil
@@ -157,9 +132,12 @@ func (e *Engine) dropPlan(p *plan) {
 	e.plans.order.Remove(p.place)
 	delete(e.plans.byKey, p.key)
 	e.plans.bytes -= p.bytes()
-	if p.table.Block != nil {
-		p.table.Release()
-	} else if built := e.forget(programKey{p.program, p.target.Serial, p.target.NVIDIA}); built != nil {
+	if p.table != nil {
+		p.table.release()
+		return
+	}
+	p.unwant()
+	if built := e.forget(programKey{p.program, p.target.Serial, p.target.NVIDIA}); built != nil {
 		go built.release()
 	}
 }

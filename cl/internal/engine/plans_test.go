@@ -120,3 +120,62 @@ func TestATableThatFailsIsNotKept(t *testing.T) {
 	check.Fails(t, c.Err(), ErrArgument, "test", "no table")
 	check.Equal(t, e.Stats().Plans, 0)
 }
+
+// sevens gets a table of four sevens, checks it if it may wait, and reports whether it had to fill one.
+func sevens(t *testing.T, c *Call, waits bool) (fills bool) {
+	table := c.Table("sevens", dtype.Int32, 4, func(c *Call, table View) {
+		fills = true
+		c.Check(Typed[int32](table.Block).Fill(c.queue(), 7))
+	})
+	if waits {
+		got := make([]int32, 4)
+		Download(c, table, got)
+		check.Equal(t, got, []int32{7, 7, 7, 7})
+	}
+	check.OK(t, c.Err())
+	return fills
+}
+
+func TestNoCallWaitsForAnotherQueuesTable(t *testing.T) {
+	for _, status := range []int{0, -1} {
+		e, _ := planningEngine(t, 1<<30)
+		inNewScope := func() (fills bool) {
+			c, end := beginCall(t, e)
+			defer end()
+			return sevens(t, c, true)
+		}
+		first, end := beginCall(t, e)
+		gate := check.Gate(t, first.queue())
+		check.Equal(t, [2]bool{sevens(t, first, false), sevens(t, first, false)}, [2]bool{true, false})
+		check.Equal(t, inNewScope(), true)
+
+		check.OK(t, gate.SetUserEventStatus(status))
+		first.Wait()
+		end()
+		if status < 0 { // one scope finds that the table has failed, and the next makes a new one
+			check.Equal(t, [2]bool{inNewScope(), inNewScope()}, [2]bool{true, true})
+		}
+		check.Equal(t, inNewScope(), false)
+	}
+}
+
+func TestADroppedPlanLeavesTheCompilersQueue(t *testing.T) {
+	e, _ := planningEngine(t, 1<<30)
+	var waiting atomic.Int64
+	e.Compile = func(p Program, _ Target) (Kernels, error) {
+		waiting.Add(1)
+		defer waiting.Add(-1)
+		<-p.plan.wanted.Done()
+		return nil, p.plan.wanted.Err()
+	}
+	for size := range MaxPlans + 50 {
+		s := check.Must(e.Begin(t.Context()))
+		s.CompileAhead() // so that the call does not wait
+		var c Call
+		c.Begin(s, "test", nil)
+		planSize(t, &c, size)
+		c.End()
+		s.End()
+	}
+	check.Eventually(t, "only the kept plans wait", func() bool { return waiting.Load() == MaxPlans })
+}

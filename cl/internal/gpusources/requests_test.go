@@ -3,6 +3,7 @@
 package gpusources
 
 import (
+	"context"
 	"slices"
 
 	"github.com/x448/float16"
@@ -11,6 +12,8 @@ import (
 	"github.com/clgo-dev/clgo/cl/fft"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/nn"
+	"github.com/clgo-dev/clgo/cl/sparse"
+	"github.com/clgo-dev/clgo/internal/check"
 )
 
 var absentGPUs = []struct {
@@ -57,6 +60,8 @@ var (
 		emptyAttention[float16.Float16](128),
 		emptyTransform[complex64, float32](400),
 		emptyTransform[complex64, float32](1 << 17), // two passes, and a conversion
+		emptyConvolution[float32],
+		emptySparse[float32],
 	}
 	float64Requests = []func(*array.Scope){
 		func(s *array.Scope) { array.Convert[float16.Float16](s, array.Normal[float64](s, array.Seed{}, 0)) },
@@ -66,6 +71,8 @@ var (
 		emptyRows[float64],
 		emptyAttention[float64](128),
 		emptyTransform[complex128, float64](2 * 1009),
+		emptyConvolution[float64],
+		emptySparse[float64],
 	}
 	// A GPU with small work-groups or little local memory gets the kernels for CPUs.
 	serialRequests = []func(*array.Scope){
@@ -77,6 +84,8 @@ var (
 		emptyRows[float32],
 		emptyAttention[float32](32),
 		emptyTransform[complex64, float32](400),
+		emptyConvolution[float32],
+		emptySparse[float32],
 	}
 	nvidiaRequests = []func(*array.Scope){
 		func(s *array.Scope) { array.Reduce(s, array.OpSum, emptyOf[float32](s), array.Axis(1)) },
@@ -119,6 +128,18 @@ func emptyRows[T array.Float](s *array.Scope) {
 
 func emptyTransform[C complex64 | complex128, F float32 | float64](length int) func(*array.Scope) {
 	return func(s *array.Scope) { fft.Real[C](s, array.From(s, []F{}, 0, length)) }
+}
+
+func emptyConvolution[T float32 | float64](s *array.Scope) {
+	fft.Convolve(s, emptyOf[T](s), array.From(s, []T{1}), fft.Full)
+}
+
+func emptySparse[T float32 | float64](s *array.Scope) {
+	e := check.Must(array.NewEngine(s.Queue().Context()))
+	defer e.Release()
+	a := check.Must(sparse.FromTriplets[T](context.Background(), e, 0, 0, nil, nil, nil))
+	defer a.Release()
+	sparse.ConjugateGradients(s, a, a.Mul(s, array.From(s, []T{})), 0, 0)
 }
 
 func emptyAttention[T array.Float](depth int) func(*array.Scope) {

@@ -15,7 +15,11 @@ type bluesteinKey struct {
 }
 
 // bluesteinTable has the filter, which is the transform of the conjugate chirp, and then the chirp.
-func bluesteinTable(c *engine.Call, element dtype.Type, n, padded int) engine.View {
+func (j job) bluesteinTable(c *engine.Call, padded int) engine.View {
+	if j.out.Len() == 0 {
+		return engine.View{}
+	}
+	element, n := complexOf(j.in.Type), j.points
 	return c.Table(bluesteinKey{element, n}, element, padded+n, func(c *engine.Call, table engine.View) {
 		wrapped := c.Alloc(element, padded)
 		c.LaunchRuns(c.Build(pointsProgram(c.Target, element.Part())).Kernel("chirp"), padded, padded, n, table.Mem, wrapped.Mem)
@@ -27,7 +31,7 @@ func bluesteinTable(c *engine.Call, element dtype.Type, n, padded int) engine.Vi
 
 // bluestein transforms complex lines whose padded length takes several passes.
 func (j job) bluestein(c *engine.Call, padded int) {
-	table := bluesteinTable(c, j.in.Type, j.points, padded)
+	table := j.bluesteinTable(c, padded)
 	signal, spectrum := j.scratch(c, padded), j.scratch(c, padded)
 	transform := job{points: padded, scale: 1 + 1i}
 	byChirp := job{points: j.points, table: table, padded: padded, conjugates: j.conjugates, scale: 1 + 1i}

@@ -21,12 +21,26 @@
 #define LITERAL(number) number##f
 #endif
 
+// A Complex is the two halves of a vector, since Mesa's compiler gets arrays of such structs wrong.
+// A CPU's own compiler gets a struct, because its vectors may be as long as OpenCL's can be.
+#define re lo
+#define im hi
+#ifndef IN_VECTORS
+typedef T2 Complex;
+#elif defined(__x86_64__) || defined(__aarch64__) || LANES == 16
 typedef struct {
   V re, im;
 } Complex;
+#elif LANES == 8
+typedef VECTOR(T, 16) Complex;
+#else
+typedef VECTOR(T, 8) Complex;
+#endif
 
 INLINE Complex complex_of(V re, V im) {
-  const Complex z = {re, im};
+  Complex z;
+  z.re = re;
+  z.im = im;
   return z;
 }
 

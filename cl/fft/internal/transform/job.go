@@ -95,7 +95,7 @@ func (j job) walkLines(c *engine.Call, launch func(turns int, args []any)) {
 	if j.isAcross(inView) {
 		leading = inView
 	}
-	j.walk(c, layout.Sort(slices.Clone(j.lines), func(d layout.Dim) int {
+	j.walk(c, layout.Sort(layout.Merge(slices.Clone(j.lines)), func(d layout.Dim) int {
 		return cmp.Or(d.Distance(leading, leading+1), math.MaxInt) // a broadcast axis comes last
 	}), launch)
 }

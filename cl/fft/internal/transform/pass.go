@@ -45,7 +45,7 @@ func (j job) isOnePass(t engine.Target) bool {
 func (j job) onePass(c *engine.Call) {
 	j.padded = paddedLength(j.points)
 	if j.padded > j.points {
-		j.table = bluesteinTable(c, complexOf(j.in.Type), j.points, j.padded)
+		j.table = j.bluesteinTable(c, j.padded)
 	}
 	if c.Serial {
 		j.serialPass(c)

@@ -1,16 +1,12 @@
 // The steps around a long transform, each of which makes a point from one or two others.
 #include "forms.h"
 #include "roots.h"
+#include "share.h"
 
-// On a CPU, an item's turns follow each other, and a loop over its points compiles faster.
+// A CPU would only take longer to compile an unrolled loop.
 #if SERIAL
 #define FOR_TASK_POINTS(i) for (int i = 0; i < TASK_POINTS; i++)
-#define FOR_OWN_TURNS(turn)                                                  \
-  for (long turn = (ulong)turns * get_group_id(0) / get_num_groups(0),       \
-            end_ = (ulong)turns * (get_group_id(0) + 1) / get_num_groups(0); \
-       turn < end_; turn++)
 #else
-#define FOR_OWN_TURNS(turn) FOR_EACH(turn, turns)
 #define FOR_TASK_POINTS(i) UNROLLED for (int i = 0; i < TASK_POINTS; i++)
 #endif
 
@@ -34,7 +30,7 @@ GROUP(ITEMS) convert(JOB_PARAMETERS, long count, long gap) {
   const Place offsets = OFFSETS;
   const Job job = JOB;
   const long known = min(count, (long)job.points + (job.to.form == EVEN_HALF));
-  FOR_OWN_TURNS(turn) {
+  FOR_SHARE(turn, (long)turns) {
     const Place at = place_of(&walk, offsets, turn);
     Complex w[TASK_POINTS], z[TASK_POINTS];
     FOR_TASK_POINTS(i) w[i] = zero();

@@ -24,15 +24,20 @@
 
 // A GPU keeps an array in registers only if every loop over it is unrolled. A CPU that runs a GPU's
 // kernel would only take longer to compile it.
-// WHOLLY_UNROLLED is for a count that is a constant only once its function is inlined. With UNROLLED,
-// clang unrolls such a loop in part before that, and then no further.
 #if !SERIAL && (defined(__x86_64__) || defined(__aarch64__))
 #define UNROLLED _Pragma("nounroll")
 #define UNROLLED_BY_4 _Pragma("nounroll")
-#define WHOLLY_UNROLLED _Pragma("nounroll")
 #else
 #define UNROLLED _Pragma("unroll")
 #define UNROLLED_BY_4 _Pragma("unroll 4")
+#endif
+
+// For a count that is a constant only once its function is inlined. With UNROLLED, clang unrolls
+// such a loop in part before that, and then no further. Intel's compiler for CPUs gets some kernels
+// with barriers wrong once they are unrolled.
+#if !SERIAL && (defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_vec_len_hint))
+#define WHOLLY_UNROLLED _Pragma("nounroll")
+#else
 #define WHOLLY_UNROLLED _Pragma("clang loop unroll(full)")
 #endif
 
