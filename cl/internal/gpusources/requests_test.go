@@ -99,6 +99,7 @@ var (
 		emptyRows[float32],
 		emptyRows[float16.Float16],
 		emptyTransform[complex64, float32](16384), // takes the most local memory
+		emptySparse[float32],
 	}
 	tensorRequests = []func(*array.Scope){
 		emptyProduct[float16.Float16](),

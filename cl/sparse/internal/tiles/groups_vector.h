@@ -6,6 +6,25 @@
 #include "quad.h"
 #include "stretch.h"
 
+// The slots are read once, and x again and again. Where the cache can be told so, x stays in it.
+#if NVIDIA >= 80
+#include "load_once.h"
+
+#define READ_SLOTS(type, x, p, i)                                               \
+  {                                                                             \
+    union {                                                                     \
+      uint4 chunks[sizeof(type) / 4];                                           \
+      type each[4];                                                             \
+    } quad;                                                                     \
+    UNROLLED for (int chunk = 0; chunk < sizeof(type) / 4; chunk++) {           \
+      quad.chunks[chunk] = load_once((global const uint4*)((p) + (i)) + chunk); \
+    }                                                                           \
+    FOR_LANES(lane)(x)[lane] = quad.each[lane];                                 \
+  }
+#else
+#define READ_SLOTS READ_VECTOR
+#endif
+
 GROUP(ITEMS) times_vector(PARAMETERS) {
   local Stretch room[STRETCH_ROOM];
   local T sums[SLOTS];
@@ -18,8 +37,8 @@ GROUP(ITEMS) times_vector(PARAMETERS) {
   int own_marks[OWN_SLOTS];
   T products[OWN_SLOTS];
   FOR_OWN_QUADS(i) {
-    READ_VECTOR(int, own_marks + i, marks, first_slot + i);
-    READ_VECTOR(T, products + i, values, first_slot + i);
+    READ_SLOTS(int, own_marks + i, marks, first_slot + i);
+    READ_SLOTS(T, products + i, values, first_slot + i);
   }
   T factors[OWN_SLOTS];  // all are asked for before the first is used
   FOR_OWN_SLOTS(i) factors[i] = is_blank(own_marks[i]) ? 0 : level.x[column_of(own_marks[i])];
