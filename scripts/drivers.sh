@@ -21,7 +21,11 @@ search_tests='ConcurrentQueries|FilledInSeveralPieces'
 
 # PoCL 6 now and then miscompiles a kernel with barriers, and the same bitcode is right at the next
 # try. The kernels that a CPU gets have groups of one item.
-pocl6() { OWN_STRATEGY=1 on pocl6 array cl clgo clgonum compat conform expr interop; }
+# What its array tests skip has conformance cases, and runs on Intel and mostly on PoCL 3.1.
+pocl6() {
+  OWN_STRATEGY=1 on pocl6 array -- -test.skip 'Sort|TopK|Reduc|Scan|Tiles|Product|MatMul|Then|Warm'
+  OWN_STRATEGY=1 on pocl6 cl clgo clgonum compat conform expr interop
+}
 
 intel() {
   start intel_as_installed

@@ -23,6 +23,7 @@ skip='EndDoesNotBlock|AWriteDoesNotWait'
 # These take most of the time, and reach no kernel that the others do not. "make test-long" runs them.
 slow='OddArrays|Warm|LoopOfTemps|ReadInPlace|RepeatExactly|KeepInfinities|TopKOfOrdered|ProductOfFloat64'
 slow+='|MatMulTopK(MergesItsBlocks|TakesBoundedMemory)|ReduceAndScanAgree/(_min|_max|uint64)'
+slow+='|MatMulTopKOfFloat16|TopKOfEachType|MatMulToKeeps|ProductOfFloat16'
 [ -n "${EXHAUSTIVE:-}" ] || skip="$skip|$slow"
 FORCED=1 KEEP_LOGS=$dir/logs scripts/run-tests.sh "$dir" -- -test.short -test.skip "$skip" "$@"
 # Its own log file would do, but every new context empties that. Each finding names its kernel.

@@ -45,6 +45,8 @@ log=$PWD/build/tests-race/entry-points
 rm -f "$log"
 # "make test-drivers" runs what mostly waits for the compiler: the strategies of GPUs, the conformance
 # suite, and these tests.
-slow='FaultSweepOfA(Build|First)|NothingCompilesAfterWarm'
+slow='FaultSweepOfA(Build|First)|NothingCompilesAfterWarm|OddArrays|LinearAddsItsBias|LongLong'
+slow+='|InEveryType|TopKOfEachType|ProductOfFloat64|DirectlyInFloat64|NaNBecomesZero|^TestArithmetic$'
+slow+='|MinAndMaxPropagate|UniqueOfKeys|^TestConversions$|ByFourier(InBlocks|ReadsAny)'
 OWN_STRATEGY=1 SPY_LOG=$log bash scripts/run-tests.sh build/tests-race -- -test.skip "$slow"
 bash scripts/entry-points.sh "$log"
