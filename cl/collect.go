@@ -75,10 +75,28 @@ func runNextCollection() {
 		finalized := make(chan struct{})
 		runtime.SetFinalizer(new(*byte), func(**byte) { close(finalized) })
 		runtime.GC()
-		select {
-		case <-finalized:
-		case <-time.After(time.Second): // another package's finalizer is blocking
+		if !awaitFinalizers(finalized, core.FinalizerSteps.Load, time.Second) {
 			return
 		}
 	}
+}
+
+// awaitFinalizers waits for as long as clgo's own make progress, since a busy driver takes a second
+// or more to end each context. It gives up after one turn if another package's finalizer is blocking,
+// and after a few if a release is.
+func awaitFinalizers(finalized <-chan struct{}, steps func() uint64, turn time.Duration) bool {
+	const turnsForARelease = 5
+	seen := steps()
+	for stalled := 0; stalled == 0 || seen%2 == 1 && stalled < turnsForARelease; {
+		select {
+		case <-finalized:
+			return true
+		case <-time.After(turn):
+		}
+		stalled++
+		if now := steps(); now != seen {
+			seen, stalled = now, 0
+		}
+	}
+	return false
 }

@@ -89,12 +89,18 @@ func (h *Handle) Mortal() { immortals.Delete(h.ID()) }
 
 var immortals sync.Map
 
+// FinalizerSteps counts the starts and the ends of the releases that finalizers make. They run one
+// at a time, so it is odd during one.
+var FinalizerSteps atomic.Uint64
+
 func (g *guard) finalize() {
 	id := ID(g.id.Load())
 	if id == 0 {
 		return
 	}
+	FinalizerSteps.Add(1)
 	id.Release()
+	FinalizerSteps.Add(1)
 	if g.counters != nil {
 		g.counters.add(g.kind, -1)
 		g.counters.Finalized.Add(1)
