@@ -1,12 +1,12 @@
 package fft
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/fft/internal/transform"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/sibling"
 )
 
 // distinctAxes checks the axes that a user names, and counts them from the start. None means the last.
@@ -57,7 +57,8 @@ func isInverseLength(c *engine.Call, v engine.View, n, axis int) bool {
 }
 
 func samePrecision[C complex64 | complex128, F float32 | float64](c *engine.Call) {
-	if complexType, realType := reflect.TypeFor[C](), reflect.TypeFor[F](); complexType.Size() != 2*realType.Size() {
+	complexType, realType := sibling.TypeOf[C](), sibling.TypeOf[F]()
+	if complexType.Part() != realType {
 		c.Refuse(array.ErrArgument, "%v and %v differ in precision; float32 goes with complex64, and float64 with complex128", realType, complexType)
 	}
 }

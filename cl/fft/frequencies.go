@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/clgo-dev/clgo/cl/array"
-	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 	"github.com/clgo-dev/clgo/cl/internal/sibling"
 )
@@ -28,10 +27,7 @@ func frequencies[F float32 | float64](s *array.Scope, op string, n int, spacing 
 	requireLength(c, n)
 	step, bound := 1/(float64(n)*spacing), math.Abs(float64(F(1/spacing)))
 	c.Require(bound > 0 && bound < math.Inf(1), array.ErrArgument, "the spacing %v gives no finite frequencies", spacing)
-	t := dtype.Float32
-	if _, isDouble := any(F(0)).(float64); isDouble {
-		t = dtype.Float64
-	}
+	t := sibling.TypeOf[F]()
 	c.Supports(t)
 	out := c.Alloc(t, count)
 	const pieceLength = 1 << 16

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/array"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/sibling"
 	"github.com/clgo-dev/clgo/cl/sparse/internal/csr"
 	"github.com/clgo-dev/clgo/cl/sparse/internal/tiles"
 )
@@ -65,7 +66,7 @@ func build[T float32 | float64](ctx context.Context, e *array.Engine, op string,
 
 // upload checks the sizes first, since sorting takes memory in proportion to them.
 func upload[T float32 | float64](c *engine.Call, rows, columns, entries int, sort func() (csr.Matrix[T], error)) *tiles.Matrix {
-	element := tiles.TypeOf[T]()
+	element := sibling.TypeOf[T]()
 	c.Supports(element)
 	c.Require(rows >= 0 && columns >= 0, array.ErrShape, "the shape [%d %d] is negative", rows, columns)
 	c.Indexable(max(rows, columns, entries))

@@ -50,7 +50,7 @@ func (m *Matrix[T]) NonZeros() int {
 // String is the element type, the shape and the number of entries, such as "float32[2 3] with 4 non-zeros".
 func (m *Matrix[T]) String() string {
 	if !m.exists() {
-		return fmt.Sprintf("%v[nil]", tiles.TypeOf[T]())
+		return fmt.Sprintf("%v[nil]", sibling.TypeOf[T]())
 	}
 	return fmt.Sprintf("%v%v with %d non-zeros", m.stored.Type, m.Shape(), m.NonZeros())
 }

@@ -3,6 +3,7 @@ package sibling
 
 import (
 	"github.com/clgo-dev/clgo/cl/array"
+	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
 )
 
@@ -18,6 +19,12 @@ func Input(c *engine.Call, name string, a any) engine.View {
 	v, err := engine.ViewOf(a)
 	c.Param(name, &v, err)
 	return v
+}
+
+// TypeOf is T as a value.
+func TypeOf[T array.Value]() dtype.Type {
+	v, _ := engine.ViewOf((*array.Array[T])(nil)) // even a nil array has its type
+	return v.Type
 }
 
 // Result hands v to the user, unless the call has failed.

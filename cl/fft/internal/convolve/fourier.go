@@ -69,10 +69,7 @@ func cuttingOf(t engine.Target, j *job) cutting {
 
 // product is the formula that multiplies the spectra of reals of a type, and the type of those spectra.
 func product(element dtype.Type) (engine.Formula, dtype.Type) {
-	spectrum := dtype.Complex64
-	if element == dtype.Float64 {
-		spectrum = dtype.Complex128
-	}
+	spectrum := transform.ComplexOf(element)
 	f := engine.Builtin("multiply_wrapping(p0, p1)", spectrum, spectrum)
 	f.Inputs = f.Params
 	return f, spectrum

@@ -19,7 +19,7 @@ func (j job) bluesteinTable(c *engine.Call, padded int) engine.View {
 	if j.out.Len() == 0 {
 		return engine.View{}
 	}
-	element, n := complexOf(j.in.Type), j.points
+	element, n := ComplexOf(j.in.Type), j.points
 	return c.Table(bluesteinKey{element, n}, element, padded+n, func(c *engine.Call, table engine.View) {
 		wrapped := c.Alloc(element, padded)
 		c.LaunchRuns(c.Build(pointsProgram(c.Target, element.Part())).Kernel("chirp"), padded, padded, n, table.Mem, wrapped.Mem)

@@ -78,7 +78,7 @@ func dim(size, inStride, outStride, countStride int) layout.Dim {
 }
 
 // precision is the type of the real numbers.
-func (j job) precision() dtype.Type { return complexOf(j.in.Type).Part() }
+func (j job) precision() dtype.Type { return ComplexOf(j.in.Type).Part() }
 
 // isAcross reports whether the next line is nearer in a view's memory than the next point.
 func (j job) isAcross(view int) bool {

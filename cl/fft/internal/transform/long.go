@@ -45,7 +45,7 @@ func (j job) long(c *engine.Call) {
 
 // scratch is a complex array with lines of a length.
 func (j job) scratch(c *engine.Call, length int) engine.View {
-	return c.Alloc(complexOf(j.in.Type), engine.Resized(j.in.Shape, length, j.axis)...)
+	return c.Alloc(ComplexOf(j.in.Type), engine.Resized(j.in.Shape, length, j.axis)...)
 }
 
 // asComplexes sees the lines of an array as complex numbers, if they lie in memory as such.
@@ -61,7 +61,7 @@ func asComplexes(v engine.View, f form, axis int) (engine.View, bool) {
 			strides[other] /= 2
 		}
 	}
-	v.Type = complexOf(v.Type)
+	v.Type = ComplexOf(v.Type)
 	return v.With(layout.Strided(v.Offset/2, engine.Resized(v.Shape, v.Shape[axis]/2, axis), strides)), isAligned
 }
 

@@ -70,7 +70,7 @@ func (j job) groupsPass(c *engine.Call) {
 func (j job) serialPass(c *engine.Call) {
 	k := c.Build(engine.Program{Source: serialSource, T: j.precision(), Views: views}).Kernel("pass")
 	j.walkLines(c, func(turns int, args []any) {
-		roots := rootTable(c, complexOf(j.in.Type), j.padded)
+		roots := rootTable(c, ComplexOf(j.in.Type), j.padded)
 		// Two lines of complex vectors for each item. A second item for each core evens out their times.
 		itemBytes := 2 * (j.padded + 1) * 2 * vectorBytes
 		items := min(engine.CeilDiv(turns, vectorBytes/j.precision().Size()), 2*c.Units, max(c.Available()/itemBytes, 1))

@@ -28,7 +28,7 @@ func Real(c *engine.Call, x engine.View, axes []int) engine.View {
 	if n%2 == 0 {
 		j = job{points: n / 2, from: end{form: pairs}, to: end{form: evenHalf}, scale: complex(0.5, 0.5)}
 	}
-	out := c.Alloc(complexOf(x.Type), engine.Resized(x.Shape, n/2+1, axis)...)
+	out := c.Alloc(ComplexOf(x.Type), engine.Resized(x.Shape, n/2+1, axis)...)
 	j.between(x, out, axis).run(c)
 	return complexAxes(c, out, others, false, true)
 }
@@ -59,9 +59,12 @@ func complexAxes(c *engine.Call, x engine.View, axes []int, inverse, isOwn bool)
 		if inverse {
 			j.conjugates, j.scale = true, complex(1/float64(n), -1/float64(n))
 		}
-		if isOwn && j.between(x, x, axis).isOnePass(c.Target) {
-			j.between(x, x, axis).run(c)
-			continue
+		if isOwn {
+			inPlace := j.between(x, x, axis)
+			if inPlace.isOnePass(c.Target) {
+				inPlace.run(c)
+				continue
+			}
 		}
 		out := c.Alloc(x.Type, x.Shape...)
 		j.between(x, out, axis).run(c)
@@ -92,7 +95,8 @@ func (j job) run(c *engine.Call) {
 // A long transform adds up to three axes to a walk, and a real one may keep two from merging.
 const mostInputAxes = engine.MaxAxes - 4
 
-func complexOf(t dtype.Type) dtype.Type {
+// ComplexOf is the complex type of t's precision.
+func ComplexOf(t dtype.Type) dtype.Type {
 	if t.NeedsFloat64() {
 		return dtype.Complex128
 	}

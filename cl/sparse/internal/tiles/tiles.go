@@ -16,6 +16,7 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/internal/dtype"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
+	"github.com/clgo-dev/clgo/cl/internal/sibling"
 	"github.com/clgo-dev/clgo/cl/sparse/internal/csr"
 )
 
@@ -47,14 +48,6 @@ type level struct {
 	targets       engine.View // the row of the result that each row adds to; the first level has none
 }
 
-// TypeOf is T as a value.
-func TypeOf[T float32 | float64]() dtype.Type {
-	if _, isFloat32 := any(T(0)).(float32); isFloat32 {
-		return dtype.Float32
-	}
-	return dtype.Float64
-}
-
 // RequireRoom fails the call unless the device has memory for some rows, each of which takes a slot
 // even if it is empty. It asks for that memory, and gives it back unused.
 func RequireRoom(c *engine.Call, element dtype.Type, rows int) {
@@ -64,7 +57,7 @@ func RequireRoom(c *engine.Call, element dtype.Type, rows int) {
 
 // Upload copies a matrix to the device. The caller releases the result if the call fails.
 func Upload[T float32 | float64](c *engine.Call, host csr.Matrix[T], columns int) *Matrix {
-	m := &Matrix{Rows: host.Rows(), Columns: columns, Entries: len(host.Values), Type: TypeOf[T]()}
+	m := &Matrix{Rows: host.Rows(), Columns: columns, Entries: len(host.Values), Type: sibling.TypeOf[T]()}
 	var targets []int32
 	for c.OK() {
 		p := planFor(host.Offsets)
@@ -82,7 +75,7 @@ func uploadLevel[T float32 | float64](c *engine.Call, host csr.Matrix[T], p *pla
 		tiles:     p.tiles(),
 		longest:   p.longest,
 		marks:     c.AllocShared(dtype.Int32, p.tiles()*tileSlots),
-		values:    c.AllocShared(TypeOf[T](), p.tiles()*tileSlots),
+		values:    c.AllocShared(sibling.TypeOf[T](), p.tiles()*tileSlots),
 		firstRows: share(c, p.firstRows),
 	}
 	if targets != nil {
