@@ -6,7 +6,6 @@ import (
 
 	"github.com/clgo-dev/clgo/cl/internal/algo/elementwise"
 	"github.com/clgo-dev/clgo/cl/internal/engine"
-	"github.com/clgo-dev/clgo/cl/internal/layout"
 )
 
 // An OpOption changes one operation. One that does not apply to the operation is an error.
@@ -157,17 +156,7 @@ func (o options) axesOf(c *engine.Call, shape []int) (axes []int) {
 	if o.has(optAllAxes) {
 		return engine.OtherAxes(len(shape), nil)
 	}
-	for _, given := range o.axes {
-		axis, err := layout.Dense(shape...).Axis(given)
-		c.Check(err)
-		if slices.Contains(axes, axis) {
-			c.Refuse(ErrShape, "%v names axis %d of %v twice", o.axes, axis, shape)
-		}
-		axes = append(axes, axis)
-	}
-	if !c.OK() {
-		return nil
-	}
+	axes = c.DistinctAxes(shape, o.axes)
 	slices.Sort(axes)
 	return axes
 }

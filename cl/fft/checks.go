@@ -9,29 +9,15 @@ import (
 	"github.com/clgo-dev/clgo/cl/internal/sibling"
 )
 
-// distinctAxes checks the axes that a user names, and counts them from the start. None means the last.
-func distinctAxes(c *engine.Call, v engine.View, named []int) []int {
+// transformAxes checks v's type, and the axes that a user names with their lengths. None means the last.
+func transformAxes(c *engine.Call, v engine.View, named []int) []int {
+	c.Supports(v.Type)
 	if len(named) == 0 {
 		named = []int{-1}
 	}
-	var axes []int
-	for i := 0; i < len(named) && c.OK(); i++ {
-		axis, err := v.Axis(named[i])
-		c.Check(err)
-		if slices.Contains(axes, axis) {
-			c.Refuse(array.ErrShape, "%v names axis %d of %v twice", slices.Clone(named), axis, v.Shape)
-		}
-		axes = append(axes, axis)
-	}
-	return axes
-}
-
-// transformAxes is distinctAxes for a transform, which also limits their lengths and needs v's type.
-func transformAxes(c *engine.Call, v engine.View, named []int) []int {
-	c.Supports(v.Type)
-	axes := distinctAxes(c, v, named)
+	axes := c.DistinctAxes(v.Shape, named)
 	for _, axis := range axes {
-		if c.OK() && !isLength(v.Shape[axis]) {
+		if !isLength(v.Shape[axis]) {
 			c.Refuse(array.ErrShape, "axis %d of %v has the length %d, and a transform takes from 1 to %d",
 				axis, v.Shape, v.Shape[axis], transform.MaxLength)
 		}

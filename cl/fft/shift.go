@@ -25,7 +25,7 @@ func shift[T array.Value](s *array.Scope, op string, x *array.Array[T], axes []i
 	if len(axes) == 0 {
 		axes = engine.OtherAxes(v.Rank(), nil)
 	} else {
-		axes = distinctAxes(c, v, axes)
+		axes = c.DistinctAxes(v.Shape, axes)
 	}
 	if !c.OK() {
 		return sibling.Failed[T](c)

@@ -169,6 +169,23 @@ func (c *Call) Common(a, b []int) []int {
 	return shape
 }
 
+// DistinctAxes checks the axes of a shape that a user names, and counts them from the start. It
+// returns nil if the call fails.
+func (c *Call) DistinctAxes(shape, named []int) (axes []int) {
+	for _, given := range named {
+		axis, err := layout.Dense(shape...).Axis(given)
+		c.Check(err)
+		if slices.Contains(axes, axis) {
+			c.Refuse(ErrShape, "%v names axis %d of %v twice", slices.Clone(named), axis, shape)
+		}
+		if !c.OK() {
+			return nil
+		}
+		axes = append(axes, axis)
+	}
+	return axes
+}
+
 // OtherAxes lists the axes of an array of this rank that are not among axes.
 func OtherAxes(rank int, axes []int) []int {
 	others := make([]int, 0, max(rank-len(axes), 0))
